@@ -1,0 +1,1 @@
+"""What the lessons stand on: data, token views, plots and models. It holds no exercise's answer."""

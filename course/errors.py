@@ -1,0 +1,5 @@
+"""The one exception that the course raises for input it cannot use."""
+
+
+class CourseError(Exception):
+    """Something a user can mend. The message names the cause and is shown without a traceback."""

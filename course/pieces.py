@@ -1,0 +1,59 @@
+"""Tokens written so that nothing in them is invisible, as plain text and as HTML."""
+
+import html
+import unicodedata
+from collections.abc import Iterable
+
+# The Okabe-Ito colours, translucent so that the theme's own text colour reads on them.
+_TINTS = ("86,180,233", "230,159,0", "0,158,115", "204,121,167", "240,228,66")
+_SIGNS = {" ": "·", "\n": "\\n", "\r": "\\r", "\t": "\\t", "\\": "\\\\"}
+_LOOKALIKES = "·|"  # these stand for a space and a token's edge, so the real ones are escaped
+
+MONOSPACE = "font-family:monospace"
+RULE = "1px solid rgba(128,128,128,0.55)"
+
+
+def _character(char: str, opens: bool) -> str:
+    code = ord(char)
+    if char in _SIGNS:
+        return _SIGNS[char]
+    if 0xDC80 <= code <= 0xDCFF:
+        return f"\\x{code - 0xDC00:02x}"
+    category = unicodedata.category(char)
+    if category[0] in "CZ" or char in _LOOKALIKES or 0xFE00 <= code <= 0xFE0F:
+        if code < 0x80:
+            return f"\\x{code:02x}"
+        return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}"
+    return f"◌{char}" if opens and category[0] == "M" else char
+
+
+def visible(piece: bytes | str) -> str:
+    r"""One token as text: a space is `·`, and a byte that is part of a character is `\xe6`."""
+    text = piece.decode("utf-8", "surrogateescape") if isinstance(piece, bytes) else piece
+    return "".join(_character(char, opens=index == 0) for index, char in enumerate(text))
+
+
+def is_fragment(piece: bytes | str) -> bool:
+    """Whether a token holds only part of some character."""
+    return isinstance(piece, bytes) and piece.decode("utf-8", "ignore").encode() != piece
+
+
+def pieces_text(pieces: Iterable[bytes | str]) -> str:
+    """Tokens between bars: `|·w|oe|`."""
+    return "|" + "|".join(map(visible, pieces)) + "|"
+
+
+def pieces_html(pieces: Iterable[bytes | str], ids: Iterable[int] | None = None) -> str:
+    """Tokens as tinted boxes, each above its id if given. A dashed box is part of a character."""
+    labels = None if ids is None else list(ids)
+    boxes = []
+    for index, piece in enumerate(pieces):
+        border = "1px dashed rgb(128,128,128)" if is_fragment(piece) else RULE
+        label = f"<br><small>{labels[index]}</small>" if labels else ""
+        boxes.append(
+            f'<span style="display:inline-block;margin:1px;padding:0 3px;text-align:center;'
+            f"border:{border};border-radius:3px;"
+            f'background-color:rgba({_TINTS[index % len(_TINTS)]},0.3)">'
+            f"{html.escape(visible(piece)) or '&nbsp;'}{label}</span>"
+        )
+    return f'<span dir="ltr" style="{MONOSPACE}">{"".join(boxes)}</span>'

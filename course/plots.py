@@ -1,0 +1,124 @@
+"""Plots with one look: a title that states the finding, safe colours, and alternative text."""
+
+import base64
+import html
+import io
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from course.views import show
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Series = Mapping[str, Sequence[float]]
+
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")  # Okabe-Ito
+_MARKERS = "os^DvP"
+_HATCHES = ("", "///", "...", "xxx", "\\\\\\", "++")
+_WIDTH = 7.2  # inches
+_STYLE: dict[Any, Any] = {
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.facecolor": "white",  # opaque, so that a plot reads in a dark theme too
+    "grid.color": "#e4e4e4",
+    "hatch.color": "white",
+    "legend.frameon": False,
+    "text.parse_math": False,  # a dollar sign is a price
+}
+
+
+@contextmanager
+def figure(title: str, alt: str, panels: int = 1, height: float = 3.6) -> Iterator[Any]:
+    """Draw on the axes that this yields, a list of them if there are several panels.
+
+    The figure is displayed when the block ends. `alt` describes it to a reader who cannot see it.
+    """
+    import matplotlib
+    from matplotlib.figure import Figure
+
+    with matplotlib.rc_context(_STYLE):
+        drawing = Figure(figsize=(_WIDTH, height), layout="constrained", facecolor="white")
+        drawing.suptitle(textwrap.fill(title, 72), x=0.01, ha="left", size=11, weight="bold")
+        axes = [drawing.add_subplot(1, panels, index + 1) for index in range(panels)]
+        for panel in axes:
+            panel.set_prop_cycle(color=COLOURS)
+        yield axes if panels > 1 else axes[0]
+        image = io.BytesIO()
+        drawing.savefig(image, format="png", dpi=130, metadata={"Software": None})
+    source = "data:image/png;base64," + base64.b64encode(image.getvalue()).decode()
+    description = f"{title}. {alt}"
+    show(
+        f"[Plot: {description}]",
+        f'<img alt="{html.escape(description)}" width="680" src="{source}">',
+    )
+
+
+def draw_lines(
+    axes: "Axes",
+    x: Sequence[float],
+    series: Series,
+    xlabel: str,
+    ylabel: str,
+    log_x: bool = False,
+    log_y: bool = False,
+) -> None:
+    """One line for each series, told apart by marker as well as by colour."""
+    from matplotlib.ticker import FuncFormatter, NullFormatter
+
+    for index, (name, values) in enumerate(series.items()):
+        marker = _MARKERS[index % len(_MARKERS)]
+        axes.plot(x, values, label=name, marker=marker, ms=4.5, markevery=max(1, len(x) // 12))
+    axes.set(xlabel=xlabel, ylabel=ylabel)
+    axes.set(xscale="log" if log_x else "linear", yscale="log" if log_y else "linear")
+    if log_x and len(x) <= 8:
+        axes.set_xticks(x)
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
+        axis.set_minor_formatter(NullFormatter())
+    axes.grid(True)
+    if len(series) > 1:
+        axes.legend()
+
+
+def draw_bars(
+    axes: "Axes", labels: Sequence[str], series: Series, unit: str, fmt: str = "{:,.2f}"
+) -> None:
+    """Horizontal bars, a group for each label, with each value written beside its bar."""
+    thickness = 0.8 / len(series)
+    for index, (name, values) in enumerate(series.items()):
+        places = [row - 0.4 + (index + 0.5) * thickness for row in range(len(labels))]
+        hatch = _HATCHES[index % len(_HATCHES)]
+        bars = axes.barh(places, values, thickness, label=name, hatch=hatch)
+        axes.bar_label(bars, [fmt.format(value) for value in values], padding=3, fontsize=8)
+    axes.set_yticks(range(len(labels)), labels)
+    axes.set(xlabel=unit, ylim=(len(labels) - 0.5, -0.5))
+    axes.margins(x=0.12)
+    if len(series) > 1:
+        axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=min(len(series), 3))
+
+
+def plot_lines(
+    title: str,
+    x: Sequence[float],
+    series: Series,
+    xlabel: str,
+    ylabel: str,
+    log_x: bool = False,
+    log_y: bool = False,
+) -> None:
+    """Display one panel of lines."""
+    with figure(title, f"Line plot of {ylabel} against {xlabel}: {', '.join(series)}.") as axes:
+        draw_lines(axes, x, series, xlabel, ylabel, log_x, log_y)
+
+
+def plot_bars(
+    title: str, labels: Sequence[str], series: Series, unit: str, fmt: str = "{:,.2f}"
+) -> None:
+    """Display one panel of bars."""
+    height = 1.5 + len(labels) * (0.12 + 0.17 * len(series))
+    with figure(title, f"Bar chart of {unit} for {', '.join(labels)}.", height=height) as axes:
+        draw_bars(axes, labels, series, unit, fmt)

@@ -1,0 +1,54 @@
+"""The seven lessons, and the names by which their files are found."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from course.errors import CourseError
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+@dataclass(frozen=True)
+class Lesson:
+    number: int
+    topic: str  # names the lesson's modules in solutions/, its mistakes and its cases
+    title: str
+    minutes: int
+
+    @property
+    def stem(self) -> str:
+        return f"{self.number:02d}_{self.topic}"
+
+    @property
+    def filename(self) -> str:
+        return f"{self.stem}.ipynb"
+
+    @property
+    def chapter(self) -> Path:
+        return ROOT / "course" / "chapters" / f"{self.stem}.md"
+
+    @property
+    def notebook(self) -> Path:
+        """The blank notebook, as a learner first opens it."""
+        return ROOT / "lessons" / self.filename
+
+
+LESSONS = (
+    Lesson(1, "text_and_bytes", "Text, bytes and the bill", 45),
+    Lesson(2, "training_bpe", "Training BPE", 60),
+    Lesson(3, "encoding_and_decoding", "Encoding and decoding", 60),
+    Lesson(4, "specials_and_streams", "Special tokens and streams", 60),
+    Lesson(5, "sizing_the_table", "Sizing the vocabulary and the embedding table", 50),
+    Lesson(6, "ids_to_logits", "From ids to logits, on the GPU", 60),
+    Lesson(7, "failure_modes", "Failure modes", 60),
+)
+
+
+def find_lesson(key: int | str) -> Lesson:
+    """The lesson with this number, topic or file name."""
+    text = str(key).strip()
+    for lesson in LESSONS:
+        names = (str(lesson.number), lesson.stem[:2], lesson.topic, lesson.stem, lesson.filename)
+        if text in names:
+            return lesson
+    raise CourseError(f"There is no lesson {key!r}. The lessons are numbered 1 to {len(LESSONS)}.")

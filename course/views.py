@@ -1,0 +1,90 @@
+"""Token views and tables for the lessons. Each has an HTML form and a plain-text one."""
+
+import html
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from course.pieces import pieces_html, pieces_text
+
+if TYPE_CHECKING:
+    import tiktoken
+
+MOST_TOKENS = 400
+
+
+def shell() -> Any:
+    """The running IPython shell, or None. Asking does not import IPython."""
+    module = sys.modules.get("IPython")
+    return module.get_ipython() if module else None
+
+
+def show(text: str, markup: str) -> None:
+    """Display `markup` in a notebook, with `text` for everywhere else."""
+    if shell() is None:
+        print(text)
+        return
+    from IPython.display import display
+
+    # The classes keep JupyterLab from typesetting what stands between two dollar signs.
+    markup = f'<div class="tex2jax_ignore mathjax_ignore">{markup}</div>'
+    display({"text/plain": text, "text/html": markup}, raw=True)
+
+
+def show_note(text: str) -> None:
+    """A quiet line from the course itself."""
+    show(text, f"<em>{html.escape(text)}</em>")
+
+
+def show_pieces(
+    pieces: Iterable[bytes | str], label: str = "", ids: Sequence[int] | None = None
+) -> None:
+    """Draw tokens, or pre-tokens, in a row with their count."""
+    items = list(pieces)
+    count = f"{len(items):,} {'piece' if ids is None else 'token'}{'s' * (len(items) != 1)}"
+    if len(items) > MOST_TOKENS:
+        count += f", the first {MOST_TOKENS} shown"
+    items = items[:MOST_TOKENS]
+    caption = f"{label}: {count}" if label else count
+    show(
+        f"{pieces_text(items)}  ({caption})",
+        f'{pieces_html(items, ids)} <small style="white-space:nowrap">{html.escape(caption)}</small>',
+    )
+
+
+def show_tokens(text: str, *encodings: "tiktoken.Encoding") -> None:
+    """Draw how each encoding splits `text`, with the ids."""
+    for encoding in encodings:
+        ids = encoding.encode_ordinary(text)
+        show_pieces(encoding.decode_tokens_bytes(ids), encoding.name, ids)
+
+
+def _cell(value: object) -> tuple[str, str]:
+    if isinstance(value, bytes):
+        value = [value]
+    if isinstance(value, list | tuple) and value and all(isinstance(v, bytes) for v in value):
+        return pieces_text(value), pieces_html(value)
+    if isinstance(value, float):
+        text = f"{value:,.2f}"
+    else:
+        text = f"{value:,}" if type(value) is int else str(value)
+    return text, html.escape(text)
+
+
+def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Draw a table. Floats get two decimals; bytes, and lists of them, are drawn as tokens."""
+    cells = [[_cell(value) for value in row] for row in [headings, *rows]]
+    columns = list(zip(*cells, strict=True))
+    widths = [max(len(text) for text, _ in column) for column in columns]
+    numeric = [all(text.lstrip("+-−$")[:1].isdigit() for text, _ in c[1:]) for c in columns]
+    lines, markup = [], []
+    for number, row in enumerate(cells):
+        tag = "td" if number else "th"
+        padded, marked = [], []
+        for (text, inner), width, right in zip(row, widths, numeric):
+            padded.append(text.rjust(width) if right else text.ljust(width))
+            marked.append(f'<{tag} style="text-align:{"right" if right else "left"}">{inner}</{tag}>')
+        lines.append("  ".join(padded).rstrip())
+        markup.append(f"<tr>{''.join(marked)}</tr>")
+    head, *body = markup
+    show("\n".join(lines), f"<table><thead>{head}</thead><tbody>{''.join(body)}</tbody></table>")
