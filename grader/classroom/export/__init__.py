@@ -1,0 +1,7 @@
+"""Grades out: a plain CSV, or the instructor's own Canvas or Moodle sheet filled in."""
+
+from grader.classroom.export.fill import fill_sheet
+from grader.classroom.export.plain import write_csv
+from grader.classroom.export.records import Exported, Flag, Record, Score
+
+__all__ = ["Exported", "Flag", "Record", "Score", "fill_sheet", "write_csv"]

@@ -1,0 +1,76 @@
+"""What an export takes, and what it tells."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Score:
+    """One lesson's result. No number is exported if `points` is None or `review` has a reason."""
+
+    points: float | None
+    max_points: float
+    review: str = ""
+
+    @property
+    def final(self) -> float | None:
+        """The points, if they may be exported."""
+        return None if self.review else self.points
+
+
+@dataclass(frozen=True)
+class Record:
+    """One student. `scores` is keyed by the lesson's nbgrader name; one not handed in is absent."""
+
+    student: str
+    name: str
+    scores: Mapping[str, Score]
+
+
+@dataclass(frozen=True)
+class Flag:
+    """A student whom the instructor should look at."""
+
+    student: str
+    name: str
+    lesson: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Exported:
+    """What was written, and everyone who got no number."""
+
+    path: Path
+    kind: Literal["plain", "canvas", "moodle"]
+    columns: Mapping[str, str]
+    """The heading that each lesson's grades went under."""
+    filled: int
+    """How many grades were written."""
+    missing: tuple[Flag, ...] = ()
+    """In the sheet or the class, with nothing handed in. The cell is left as it was."""
+    unmatched: tuple[Flag, ...] = ()
+    """Handed in, but no row of the sheet is certainly theirs."""
+    review: tuple[Flag, ...] = ()
+    """Handed in, but in need of review. The cell is left as it was."""
+    notes: tuple[str, ...] = ()
+    """Sentences: scaling, grades replaced or kept, and what the LMS may not accept."""
+
+    def describe(self) -> str:
+        """All of the above as text for a terminal."""
+        lines = [f"Wrote {self.filled} grade{'s' * (self.filled != 1)} to {self.path}."]
+        if self.kind != "plain":
+            lines += [f'  {lesson} is under "{column}"' for lesson, column in self.columns.items()]
+        groups = {"Missing": self.missing, "Unmatched": self.unmatched, "Needs review": self.review}
+        for title, flags in groups.items():
+            if flags:
+                lines.append(f"{title} ({len(flags)}):")
+            for flag in flags:
+                name = f" ({flag.name})" if flag.name not in ("", flag.student) else ""
+                lines.append(f"  {flag.student}{name}, {flag.lesson}: {flag.reason}")
+        # Names come from students, and a control character would act on the terminal.
+        return "\n".join(
+            "".join(c if c.isprintable() else " " for c in line) for line in [*lines, *self.notes]
+        )
