@@ -1,0 +1,35 @@
+"""The models of lessons 5 to 7: a device, a transformer body, training, timing and real GPT-2.
+
+Nothing here needs Jupyter or matplotlib, and only `load_gpt2` can touch the network.
+"""
+
+from course.model.body import Body, LanguageModel
+from course.model.devices import choose_device, describe_device, find_device, mixed_precision
+from course.model.experiments import conclude, experiment_seed, seeded
+from course.model.gpt2 import GPT2, load_gpt2, read_gpt2
+from course.model.measuring import peak_memory, time_call
+from course.model.progress import progress
+from course.model.training import IGNORE, examples, held_out_loss, train_model, windows
+
+__all__ = [
+    "GPT2",
+    "IGNORE",
+    "Body",
+    "LanguageModel",
+    "choose_device",
+    "conclude",
+    "describe_device",
+    "examples",
+    "experiment_seed",
+    "find_device",
+    "held_out_loss",
+    "load_gpt2",
+    "mixed_precision",
+    "peak_memory",
+    "progress",
+    "read_gpt2",
+    "seeded",
+    "time_call",
+    "train_model",
+    "windows",
+]

@@ -1,0 +1,69 @@
+"""Time and memory, measured so that the figure means the same on a GPU and on the CPU."""
+
+import statistics
+import time
+import weakref
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch.utils._python_dispatch import TorchDispatchMode
+from torch.utils._pytree import tree_leaves
+
+from course.model.devices import steady_threads, synchronize
+
+
+def time_call(
+    work: Callable[[], object], device: torch.device, repeats: int = 5, warmups: int = 1
+) -> float:
+    """The median seconds that `work()` takes, after a warm-up, with the device waited for."""
+    steady_threads()
+    for _ in range(warmups):
+        work()
+    seconds = []
+    for _ in range(repeats):
+        synchronize(device)
+        start = time.perf_counter()
+        work()
+        synchronize(device)
+        seconds.append(time.perf_counter() - start)
+    return statistics.median(seconds)
+
+
+def _storages(values: Any) -> list[torch.UntypedStorage]:
+    tensors = (leaf for leaf in tree_leaves(values) if isinstance(leaf, torch.Tensor))
+    return [tensor.untyped_storage() for tensor in tensors if tensor.layout == torch.strided]
+
+
+class MemoryMeter(TorchDispatchMode):
+    """Counts the bytes of the tensors that are made inside the block, for as long as each lives.
+
+    The CPU has no allocator statistics, and a process's resident size is too noisy to compare.
+    This is exact on every device, `meta` included, but for a kernel's private scratch space.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.held = self.peak = self.largest = 0
+
+    def _release(self, size: int) -> None:
+        self.held -= size
+
+    def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        result = func(*args, **(kwargs or {}))
+        given = _storages((args, kwargs))
+        for storage in _storages(result):
+            if not any(storage is other for other in given):  # a view costs nothing
+                given.append(storage)
+                self.held += storage.nbytes()
+                self.largest = max(self.largest, storage.nbytes())
+                weakref.finalize(storage, self._release, storage.nbytes())
+        self.peak = max(self.peak, self.held)
+        return result
+
+
+def peak_memory(work: Callable[[], object]) -> int:
+    """The most bytes that the tensors made by `work()` hold at once, backward pass included."""
+    with MemoryMeter() as meter:
+        work()
+    return meter.peak

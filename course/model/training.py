@@ -1,0 +1,110 @@
+"""Training for a fixed number of steps, on any module that maps ids (B, T) to logits (B, T, V)."""
+
+from collections.abc import Callable, Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from course.errors import CourseError
+from course.model.devices import mixed_precision, steady_threads, training_dtype
+from course.model.experiments import experiment_seed
+from course.model.progress import progress
+
+Batches = Callable[[torch.Generator], tuple[Tensor, Tensor]]  # draws inputs and targets, (B, T)
+
+IGNORE = -100  # a target that adds nothing to the loss
+
+
+def windows(ids: Sequence[int] | Tensor, batch_size: int, length: int) -> Batches:
+    """Batches of stretches cut at random from one long text. Each target is the next id."""
+    stream = torch.as_tensor(ids, dtype=torch.long, device="cpu")
+    if len(stream) <= length:
+        raise CourseError(f"Windows of {length} need more ids than that; there are {len(stream)}.")
+    stretches = stream.unfold(0, length + 1, 1)
+    return examples(stretches[:, :-1], stretches[:, 1:], batch_size)
+
+
+def examples(inputs: Tensor, targets: Tensor, batch_size: int) -> Batches:
+    """Batches of rows drawn from two (N, T) tensors. targets[n, t] follows inputs[n, : t + 1]."""
+    if inputs.shape != targets.shape or not len(inputs):
+        raise CourseError(
+            "Inputs and targets need the same shape and at least one row. "
+            f"These are {tuple(inputs.shape)} and {tuple(targets.shape)}."
+        )
+
+    def draw(generator: torch.Generator) -> tuple[Tensor, Tensor]:
+        rows = torch.randint(len(inputs), (batch_size,), generator=generator)
+        return inputs[rows], targets[rows]
+
+    return draw
+
+
+def _rate(step: int, steps: int) -> float:
+    """The share of the learning rate: up for a tenth of the run, level, then down for half."""
+    return min((step + 1) / (0.1 * steps), 1.0, (steps - step) / (0.5 * steps))
+
+
+def train_model(
+    model: nn.Module,
+    batches: Batches,
+    steps: int,
+    lr: float = 4e-3,
+    device: torch.device | None = None,
+    seed: int | None = None,
+    label: str = "Training",
+    weight_decay: float = 0.01,
+    dtype: torch.dtype | None = None,
+) -> list[float]:
+    """Train `model` in place with AdamW, and return each step's loss in nats a token.
+
+    The model moves to `device` if one is given. Matrix products run in `dtype`: by default 16 bits
+    on a GPU, and float32 on the CPU. The seed picks the batches, the same on every device.
+    """
+    if steps < 1:
+        raise CourseError(f"Training needs at least one step, not {steps}.")
+    steady_threads()
+    device = device or next(model.parameters()).device
+    dtype = dtype or training_dtype(device)
+    model.to(device).train()
+    generator = torch.Generator().manual_seed(experiment_seed() if seed is None else seed)
+    optimizer = torch.optim.AdamW(
+        model.parameters(), lr, weight_decay=weight_decay, fused=device.type != "mps"
+    )
+    # Small gradients round to zero in float16 unless they are scaled; bfloat16 has the range.
+    scaler = torch.amp.GradScaler(device.type, enabled=dtype == torch.float16)
+    losses = []
+    for step in progress(range(steps), label):
+        inputs, targets = (tensor.to(device) for tensor in batches(generator))
+        optimizer.param_groups[0]["lr"] = lr * _rate(step, steps)
+        with mixed_precision(device, dtype):
+            logits = model(inputs)
+        loss = F.cross_entropy(logits.flatten(0, 1).float(), targets.flatten(), ignore_index=IGNORE)
+        scaler.scale(loss).backward()
+        scaler.unscale_(optimizer)
+        nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+        scaler.step(optimizer)
+        scaler.update()
+        optimizer.zero_grad()
+        losses.append(loss.detach())  # .item() here would make a GPU wait at every step
+    model.eval()
+    return torch.stack(losses).tolist()
+
+
+@torch.no_grad()
+def held_out_loss(
+    model: nn.Module, ids: Sequence[int] | Tensor, length: int, batch_size: int = 16
+) -> float:
+    """Mean loss in nats over every id but the first, read in consecutive windows of `length`."""
+    stream = torch.as_tensor(ids, dtype=torch.long).to(next(model.parameters()).device)
+    count = len(stream) - 1
+    if count < 1:
+        raise CourseError("A loss needs at least two ids: one to read and one to predict.")
+    length = min(length, count)
+    inputs = F.pad(stream[:-1], (0, -count % length)).view(-1, length)
+    targets = F.pad(stream[1:], (0, -count % length), value=IGNORE).view(-1, length)
+    total = 0.0
+    for rows, wanted in zip(inputs.split(batch_size), targets.split(batch_size)):
+        logits = model(rows).flatten(0, 1).float()
+        total += F.cross_entropy(logits, wanted.flatten(), reduction="sum").item()
+    return total / count
