@@ -1,0 +1,142 @@
+"""Stopping a learner's code that never ends, from inside the process that runs it.
+
+A thread raises `Overrun` in the guarded thread, which works on every system. On Unix a timer
+signal does the same, since only a signal breaks into `time.sleep` or a regular expression.
+"""
+
+import ctypes
+import signal
+import sys
+import threading
+import time
+from types import FrameType
+from typing import Any, Self
+
+MOST_MEMORY = 1 << 30  # bytes by which guarded code may grow the process
+_TICK = 0.02
+_GRACE = 0.25  # how long code has to unwind before it is taken to have swallowed the exception
+_OURS = ("course", "grader", "contextlib")
+
+
+class Overrun(BaseException):
+    """The guarded code used up its time or memory. `except Exception` does not catch it."""
+
+
+def patience(seconds: float) -> float:
+    """The wall-clock time allowed for `seconds` of work, so that a busy machine fails nobody."""
+    return 3 * seconds + 3
+
+
+class time_limit:  # lower case, like the standard library's context managers
+    """Raise `Overrun` in the block once it has computed for `seconds`, or hoards memory."""
+
+    def __init__(self, seconds: float) -> None:
+        self.cause = ""  # "time" or "memory", once the block has been stopped
+        self._done = threading.Event()
+        self._fired = 0.0
+        self._memory: int | None = None
+        self._handler: Any = None
+        self.restart(seconds)
+
+    def restart(self, seconds: float) -> None:
+        """Give the block a new allowance from now."""
+        self._allowance = (seconds, time.monotonic(), time.process_time())
+
+    def __enter__(self) -> Self:
+        self._owner: FrameType | None = sys._getframe(1)
+        self._thread = threading.get_ident()
+        self._trace = sys.gettrace()
+        self._cornered = False
+        self.restart(self._allowance[0])
+        threading.Thread(target=self._watch, daemon=True).start()
+        in_main = threading.current_thread() is threading.main_thread()
+        if sys.platform != "win32" and in_main and not signal.getitimer(signal.ITIMER_REAL)[0]:
+            self._handler = signal.signal(signal.SIGALRM, self._alarm) or signal.SIG_DFL
+            signal.setitimer(signal.ITIMER_REAL, _GRACE, _GRACE)
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        self._done.set()
+        self._owner = None
+        if sys.platform != "win32" and self._handler is not None:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.signal(signal.SIGALRM, self._handler)
+        if self._cornered:
+            sys.settrace(self._trace)
+        if self.cause and (kind is None or issubclass(kind, Exception)):
+            raise Overrun  # the code swallowed ours, and so its result does not count
+
+    def _out_of_time(self) -> bool:
+        seconds, wall_start, cpu_start = self._allowance
+        wall = time.monotonic() - wall_start
+        # Processor time counts every thread, so it can run ahead of the clock.
+        return min(wall, time.process_time() - cpu_start) > seconds or wall > patience(seconds)
+
+    def _out_of_memory(self) -> bool:
+        if time.monotonic() - self._allowance[1] < 0.1:
+            return False
+        import psutil
+
+        used = psutil.Process().memory_info().rss
+        self._memory = self._memory or used
+        return used - self._memory > MOST_MEMORY
+
+    def _may_stop(self, frame: FrameType | None) -> bool:
+        here = frame is not None and frame.f_code.co_filename == __file__
+        return not (here or self._done.is_set() or time.monotonic() - self._fired < _GRACE)
+
+    def _alarm(self, _number: int, frame: FrameType | None) -> None:
+        if self._out_of_time() and self._may_stop(frame):
+            raise self._exception("time")
+
+    def _watch(self) -> None:
+        while not self._done.wait(_TICK):
+            cause = "time" if self._out_of_time() else "memory" if self._out_of_memory() else ""
+            # The signal, where there is one, does the timing: two exceptions must not overlap.
+            if cause == "time" and self._handler is not None:
+                continue
+            if cause and self._may_stop(sys._current_frames().get(self._thread)):
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                    ctypes.c_ulong(self._thread), ctypes.py_object(self._exception(cause))
+                )
+
+    def _exception(self, cause: str) -> type[Overrun]:
+        again, self.cause, self._fired = bool(self.cause), self.cause or cause, time.monotonic()
+        if not again:
+            return Overrun
+        corner = self._corner
+
+        class Insistent(Overrun):
+            def __init__(self) -> None:  # this runs in the guarded thread
+                corner()
+
+        return Insistent
+
+    def _corner(self) -> None:
+        """Make every next line of the guarded code raise, so that a bare `except:` cannot go on."""
+        if self._done.is_set():
+            return
+        self._cornered = True
+        frame: FrameType | None = sys._getframe()
+        while frame is not None and frame is not self._owner:
+            module = str(frame.f_globals.get("__name__")).partition(".")[0]
+            if module not in _OURS and frame.f_trace is None:
+                frame.f_trace = _Trap(self)
+            frame = frame.f_back
+        sys.settrace(lambda *_: None)
+
+
+class _Trap:
+    """A frame's trace function. Python drops one that raises, so dropping it sets the next."""
+
+    def __init__(self, limit: time_limit) -> None:
+        self._limit = limit
+
+    @staticmethod
+    def __call__(_frame: FrameType, event: str, _arg: object) -> None:
+        if event == "line":
+            raise Overrun
+
+    def __del__(self) -> None:
+        if sys.gettrace() is None:
+            self._limit._corner()
