@@ -44,7 +44,9 @@ class Block(nn.Module):
 class Body(nn.Module):
     """Vectors (B, T, d) in, vectors (B, T, d) out. It adds the positions, and never sees an id."""
 
-    def __init__(self, d_model: int = 64, layers: int = 2, heads: int = 4, context: int = 64):
+    def __init__(
+        self, d_model: int = 64, layers: int = 2, heads: int = 4, context: int = 64
+    ) -> None:
         super().__init__()
         if min(d_model, layers, heads, context) < 1 or d_model % heads:
             raise CourseError(

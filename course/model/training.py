@@ -45,6 +45,14 @@ def _rate(step: int, steps: int) -> float:
     return min((step + 1) / (0.1 * steps), 1.0, (steps - step) / (0.5 * steps))
 
 
+def _keep_freed_memory() -> None:
+    """Stop glibc from handing each step's logits back to the system and faulting them in again.
+
+    It keeps freed blocks up to the size of the largest yet freed, to a limit of 32 MB.
+    """
+    torch.empty(31 << 20, dtype=torch.uint8, device="cpu")
+
+
 def train_model(
     model: nn.Module,
     batches: Batches,
@@ -64,6 +72,7 @@ def train_model(
     if steps < 1:
         raise CourseError(f"Training needs at least one step, not {steps}.")
     steady_threads()
+    _keep_freed_memory()
     device = device or next(model.parameters()).device
     dtype = dtype or training_dtype(device)
     model.to(device).train()
