@@ -1,0 +1,50 @@
+"""Display a widget together with a still picture of it, for wherever widgets don't run.
+
+JupyterLab prefers a widget to the HTML beside it in the same output, even when the widget's kernel
+is gone, and then shows only an error. So the two go in separate outputs, and CSS shows one of them.
+"""
+
+import hashlib
+from typing import TYPE_CHECKING
+
+from course.views import shell
+
+if TYPE_CHECKING:
+    import ipywidgets
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+NOTE = "Run this cell in JupyterLab to use the controls."
+
+# The last two classes keep JupyterLab from typesetting what stands between two dollar signs.
+_LITERAL = ("tex2jax_ignore", "mathjax_ignore")
+_OUTPUT = ".jp-OutputArea-child"
+_RUNNING = ".ts-live:not(.jupyter-widgets-disconnected)"
+_HIDE_DEAD_WIDGET = f"{_OUTPUT}:not(:has({_RUNNING})):has(+ {_OUTPUT} .ts-static){{display:none}}"
+_HIDE_PICTURE = f"{_OUTPUT}:has({_RUNNING}) + {_OUTPUT}:has(.ts-static){{display:none}}"
+
+
+def show_widget(widget: "ipywidgets.Widget", text: str, markup: str) -> None:
+    """Display `widget`; without a running kernel `markup` shows instead, and without HTML `text`.
+
+    `markup` should be styled inline, since an untrusted notebook loses its style sheets.
+    """
+    if shell() is None:
+        print(text)
+        return
+    import ipywidgets
+    from IPython.display import display
+
+    # Other front ends have no output classes to go by, so there the picture is found by name.
+    name = "ts-static-" + hashlib.sha256(markup.encode("utf-8", "replace")).hexdigest()[:8]
+    rules = f"{_HIDE_PICTURE} .{name}:not({_OUTPUT} *){{display:none}}"
+    sheet = ipywidgets.HTML(f"<style>{rules}</style>", layout={"display": "none"})
+    live = ipywidgets.VBox([widget, sheet])
+    for css_class in ("ts-live", *_LITERAL):
+        live.add_class(css_class)
+    view = {"version_major": 2, "version_minor": 0, "model_id": live.model_id}
+    display({WIDGET_VIEW: view, "text/plain": text, "text/html": "<span></span>"}, raw=True)
+    picture = (
+        f'<div class="ts-static {name} {" ".join(_LITERAL)}"><style>{_HIDE_DEAD_WIDGET}</style>'
+        f"{markup}<div><small><em>{NOTE}</em></small></div></div>"
+    )
+    display({"text/plain": NOTE, "text/html": picture}, raw=True)

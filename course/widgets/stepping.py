@@ -1,0 +1,139 @@
+"""What the two merge steppers share: a walk of checked steps, and the controls that move on it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from html import escape
+
+import ipywidgets
+
+from course.errors import CourseError
+from course.pieces import RULE
+from course.widgets import controls, markup
+from course.widgets.calling import brief
+from course.widgets.fallback import show_widget
+from course.widgets.markup import Rendering, Tone
+
+WALK_SECONDS = 5.0  # a slow answer gets a shorter walk
+
+
+@dataclass(frozen=True)
+class Step:
+    """One call of the learner's function, judged and drawn."""
+
+    title: str
+    tone: Tone
+    message: str
+    body: Rendering
+    printed: str = ""
+
+
+@dataclass(frozen=True)
+class Walk:
+    """The steps up to and including the first that fails, and a sentence on the whole."""
+
+    steps: Sequence[Step]
+    tone: Tone
+    summary: str
+
+    @property
+    def opening(self) -> int:
+        """The step to show first: the one that fails, if any does."""
+        return len(self.steps) - 1 if self.tone == "bad" else 0
+
+
+def conclude(name: str, steps: Sequence[Step], ending: str = "") -> Walk:
+    """The walk that `steps` make for the function called `name`."""
+    tone = steps[-1].tone
+    if tone == "bad":
+        summary = f"Your {name} first leaves the expected path at step {len(steps)}."
+    elif tone == "good":
+        summary = (
+            f"Your {name} stays on the expected path for {markup.counted(len(steps), 'step')}."
+        )
+    else:
+        summary = f"The steps appear here once {name} is written."
+    return Walk(steps, tone, f"{summary} {ending}".strip())
+
+
+def _trail(walk: Walk, current: int) -> str:
+    marks = []
+    for index, step in enumerate(walk.steps):
+        style = f"border:{RULE}"
+        if index == current:
+            style += f";border-bottom:3px solid rgb({markup.BLUE});font-weight:bold"
+            style += f";background-color:rgba({markup.BLUE},0.3)"
+        marks.append(
+            f'<span style="display:inline-block;margin:1px 3px 1px 0;padding:0 5px;font-size:11px;'
+            f'border-radius:3px;{style}">{index + 1} {markup.SIGNS[step.tone]}</span>'
+        )
+    return f'<div class="ts-trail" style="margin:4px 0">{"".join(marks)}</div>'
+
+
+def render_step(walk: Walk, index: int) -> Rendering:
+    """One step of a walk, under the verdict on all of it."""
+    if not walk.steps:
+        return Rendering(walk.summary, markup.page(markup.callout(walk.tone, walk.summary)))
+    step = walk.steps[index]
+    title = f"Step {index + 1} of {len(walk.steps)}: {step.title}"
+    lines = [walk.summary, title, f"{markup.SIGNS[step.tone]} {step.message}", step.body.text]
+    parts = [
+        f'<div class="ts-summary" style="margin-top:4px">{escape(walk.summary)}</div>',
+        _trail(walk, index),
+        f'<div class="ts-step">{markup.heading(title)}</div>',
+        markup.callout(step.tone, step.message),
+        step.body.markup,
+    ]
+    if step.printed:
+        lines.append(f"It printed:\n{step.printed}")
+        style = "margin:0;max-height:120px;overflow:auto;white-space:pre-wrap;line-height:1.3"
+        parts += [
+            markup.heading("It printed"),
+            f'<pre style="{style}">{escape(step.printed)}</pre>',
+        ]
+    return Rendering("\n".join(lines), markup.page(*parts))
+
+
+class Stepper:
+    """A text box, buttons and a slider over the walk that `walk_on` makes of the text."""
+
+    def __init__(
+        self, css_class: str, text: controls.TextBox, walk_on: Callable[[str], Walk]
+    ) -> None:
+        self.text, self._walk_on = text, walk_on
+        # The buttons stay enabled at the ends, as a disabled one drops the keyboard's focus.
+        self.back, self.next = (
+            ipywidgets.Button(description=label, layout={"width": "80px"}).add_class(name)
+            for label, name in [("Back", "ts-back"), ("Next", "ts-next")]
+        )
+        self.slider = ipywidgets.IntSlider(1, min=1, description="Step", style=controls.LABEL)
+        self.view = controls.view()
+        moves = controls.row(self.back, self.next, self.slider)
+        self.widget = controls.frame(css_class, text, moves, self.view)
+        self._rewalk()
+        text.observe(self._rewalk, "value")
+        self.slider.observe(self._redraw, "value")
+        self.back.on_click(lambda _: self._move(-1))
+        self.next.on_click(lambda _: self._move(1))
+
+    def _move(self, by: int) -> None:
+        self.slider.value += by
+
+    def _rewalk(self, change: object = None) -> None:
+        self.walk = self._walk_on(markup.encodable(self.text.value))
+        self.slider.max = max(1, len(self.walk.steps))
+        self.slider.value = self.walk.opening + 1
+        self._redraw()
+
+    def _redraw(self, change: object = None) -> None:
+        self.rendering = render_step(self.walk, self.slider.value - 1)
+        self.view.value = self.rendering.markup
+
+    def show(self) -> None:
+        """Display the stepper."""
+        show_widget(self.widget, *self.rendering)
+
+
+def require_function(name: str, function: object) -> None:
+    """Refuse a function's result, or anything else, in the function's place."""
+    if not callable(function):
+        raise CourseError(f"Pass the function {name} itself, uncalled. This is {brief(function)}.")

@@ -1,0 +1,178 @@
+"""The playground: one text under several tokenizers, side by side."""
+
+import time
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+import ipywidgets
+
+from course.errors import CourseError
+from course.pieces import RULE, pieces_html, pieces_text
+from course.vocabularies import VOCABULARIES
+from course.widgets import controls, markup
+from course.widgets.fallback import show_widget
+from course.widgets.markup import Rendering, counted
+from course.widgets.splitting import (
+    MOST_COUNTED,
+    OWN_NAME,
+    OwnTokenizer,
+    Split,
+    split_own,
+    split_real,
+)
+
+SAMPLE = "Tokenizers count 12345 strawberries.\n    日本語 🙂"
+PRICE = 2.5
+_MOST_PRICE = 1_000_000
+_MODELS = {"r50k_base": "GPT-2", "cl100k_base": "GPT-4", "o200k_base": "GPT-4o"}
+_NOTICEABLE = 0.15  # seconds
+
+
+def _dollars(amount: float) -> str:
+    """Cents for large sums, and as many more places as a small one needs."""
+    whole, _, fraction = f"{amount:,.{2 if amount >= 100 else 4 if amount >= 1 else 9}f}".partition(
+        "."
+    )
+    return f"${whole}.{fraction.rstrip('0'):0<2}"
+
+
+def _tokens(split: Split, ids: bool, hexadecimal: bool) -> str:
+    lines = []
+    if ids and split.ids is not None:
+        lines.append([str(number) for number in split.ids])
+    if hexadecimal:
+        lines.append([f"<i>{piece.hex(' ')}</i>" for piece in split.pieces])
+    labels: list[Any] = ["<br>".join(parts) for parts in zip(*lines)]
+    return pieces_html(split.pieces, labels)
+
+
+def _column(split: Split, price: float, ids: bool, hexadecimal: bool) -> Rendering:
+    lines = [split.name]
+    parts = [f'<b>{split.name}</b> <span style="opacity:0.8">{_MODELS.get(split.name, "")}</span>']
+    if split.count is not None:
+        count = "about " * (not split.exact) + counted(split.count, "token")
+        cost = _dollars(split.count * price / 1e6)
+        density = f"{split.size / split.count:.2f} bytes a token" if split.count else "no bytes"
+        lines[0] += f": {count}, {density}, {cost}"
+        parts.append(f'<div class="ts-count" style="font-size:20px">{count}</div>')
+        parts.append(
+            f'<div style="margin-bottom:6px">{density}, <b class="ts-cost">{cost}</b></div>'
+        )
+    if split.note:
+        lines.append(split.note)
+        parts.append(markup.callout("bad" if split.failed else "note", split.note))
+    if split.pieces:
+        lines.append(pieces_text(split.pieces))
+        if ids and split.ids is not None:
+            lines.append(" ".join(map(str, split.ids[: len(split.pieces)])))
+        parts.append(
+            '<div class="ts-tokens" style="max-height:360px;overflow:auto;line-height:1.3">'
+            f"{_tokens(split, ids, hexadecimal)}</div>"
+        )
+        if len(split.pieces) < (split.count or 0):
+            lines.append(f"The first {len(split.pieces)} are shown.")
+            parts.append(markup.quiet(lines[-1]))
+    name = "own" if split.name == OWN_NAME else split.name
+    style = f"padding-top:6px;border-top:{RULE}"
+    return Rendering(
+        "\n  ".join(lines),
+        f'<div class="ts-column ts-{name}" style="{style}">{"".join(parts)}</div>',
+    )
+
+
+def _draw(
+    text: str, splits: Sequence[Split], price: float, ids: bool, hexadecimal: bool
+) -> Rendering:
+    summary = (
+        f"{counted(len(text), 'character')}, {counted(len(text.encode()), 'byte')}. "
+        f"Costs are for sending this text once, at {_dollars(price)} a million tokens."
+    )
+    if len(text) > MOST_COUNTED:
+        summary += f" Only the first {MOST_COUNTED:,} characters are counted and costed."
+    if not all(split.exact for split in splits):
+        summary += " A very long unbroken run was counted in parts, so counts may be a little off."
+    drawn = [_column(split, price, ids, hexadecimal) for split in splits]
+    return Rendering(
+        "\n".join([summary, *(column.text for column in drawn)]),
+        markup.page(
+            f'<div class="ts-summary" style="margin:4px 0 8px">{escape(summary)}</div>',
+            markup.columns([column.markup for column in drawn], narrowest=170),
+            markup.quiet(markup.LEGEND),
+        ),
+    )
+
+
+def _real(text: str) -> list[Split]:
+    return [split_real(name, text[:MOST_COUNTED]) for name in VOCABULARIES]
+
+
+def render_playground(
+    text: str,
+    own: OwnTokenizer | None = None,
+    price: float = PRICE,
+    ids: bool = True,
+    hexadecimal: bool = False,
+) -> Rendering:
+    """All the work of one update of the playground, without the widgets."""
+    text = markup.encodable(text)
+    splits = _real(text) + ([] if own is None else [split_own(own, text)])
+    return _draw(text, splits, price, ids, hexadecimal)
+
+
+class Playground:
+    """The playground's controls, and the view that follows them."""
+
+    def __init__(self, text: str, own: OwnTokenizer | None, price: float) -> None:
+        self.text = controls.text_box(text, "Text", rows=3)
+        self.price = ipywidgets.BoundedFloatText(
+            price,
+            min=0,
+            max=_MOST_PRICE,
+            step=0.05,
+            description="Dollars a million tokens",
+            style=controls.LABEL,
+            layout={"width": "250px"},
+        ).add_class("ts-price")
+        self.ids, self.bytes = (
+            ipywidgets.Checkbox(on, description=label, indent=False, layout={"width": "auto"})
+            for label, on in [("Show ids", True), ("Show bytes", False)]
+        )
+        self.view = controls.view()
+        options = controls.row(self.price, self.ids, self.bytes)
+        self.widget = controls.frame("ts-playground", self.text, options, self.view)
+        self._own, self._own_is_slow = own, False
+        self._retokenize()
+        self.text.observe(self._retokenize, "value")
+        for option in options.children:
+            option.observe(self._redraw, "value")
+
+    def _retokenize(self, change: object = None) -> None:
+        self._typed = markup.encodable(self.text.value)
+        self._splits = real = _real(self._typed)
+        if self._own is not None:
+            if self._own_is_slow:  # then the other three need not wait for it
+                self._splits = [*real, Split(OWN_NAME, note="Working…")]
+                self._redraw()
+            started = time.perf_counter()
+            self._splits = [*real, split_own(self._own, self._typed)]
+            self._own_is_slow = time.perf_counter() - started > _NOTICEABLE
+        self._redraw()
+
+    def _redraw(self, change: object = None) -> None:
+        self.rendering = _draw(
+            self._typed, self._splits, self.price.value, self.ids.value, self.bytes.value
+        )
+        self.view.value = self.rendering.markup
+
+
+def playground(text: str = SAMPLE, own: OwnTokenizer | None = None, price: float = PRICE) -> None:
+    """Split a text live under the three vocabularies, at `price` dollars a million tokens.
+
+    `own` adds a fourth column. It is `Own(encode, tokens)`, a function from text to ids with the
+    table from id to bytes; or, with no ids to show, a function from text to a list of bytes.
+    """
+    if not isinstance(price, int | float) or not 0 <= price <= _MOST_PRICE:
+        raise CourseError(f"price must be from 0 to {_MOST_PRICE:,} dollars. It is {price!r}.")
+    panel = Playground(text, own, price)
+    show_widget(panel.widget, *panel.rendering)
