@@ -1,6 +1,7 @@
 """What intake gives back, and the limits that it keeps to."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
@@ -16,7 +17,7 @@ class Limits:
 
     total_bytes: int = 8192 * MIB
     total_files: int = 200_000
-    file_bytes: int = 50 * MIB
+    file_bytes: int = 50 * MIB  # an archive may take up all of `student_bytes`
     student_bytes: int = 200 * MIB
     student_files: int = 2_000
     nesting: int = 3  # archives inside one another, not counting the download itself
@@ -47,6 +48,9 @@ class Upload:
     """Sentences for the instructor: what was left out, renamed or unpacked."""
     problem: str | None = None
     """Why there is nothing to grade. The student then needs review, and gets no number."""
+    bookkeeping: Mapping[str, str] = field(default_factory=dict)
+    """nbgrader's `timestamp.txt` and `submission_secret.txt`, by name, if the upload had them.
+    `nbgrader release_feedback` wants them beside the feedback."""
 
     @property
     def candidates(self) -> tuple[Path, ...]:
@@ -64,3 +68,8 @@ class Intake:
     """One a student, sorted by id."""
     notes: tuple[str, ...] = ()
     """Sentences about the download as a whole, such as files that belong to no student."""
+
+
+def in_mib(size: int) -> str:
+    """A limit as a message states it."""
+    return f"{size / MIB:,.0f} MiB" if size >= MIB else f"{size:,} bytes"

@@ -1,8 +1,29 @@
-"""Take in a whole download."""
+"""Take in a whole download: list it, sort it by student, and unpack each latest attempt."""
 
+import errno
+import hashlib
+import json
+import shutil
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
 from pathlib import Path
 
-from grader.classroom.intake.records import Intake, Layout, Limits
+from course.errors import CourseError
+from grader.classroom.intake import names
+from grader.classroom.intake.listing import Entry, Refused, list_folder, open_archive
+from grader.classroom.intake.lms import READERS, Label, parse_time
+from grader.classroom.intake.recognise import recognise
+from grader.classroom.intake.records import Intake, Layout, Limits, Upload, in_mib
+from grader.classroom.intake.unpack import Unpacker
+
+Claims = list[tuple[Label, Entry]]
+
+_BOOKKEEPING = (("timestamp.txt",), ("submission_secret.txt",))
+_TYPED = {"text.html", "link.html", "onlinetext.html"}
 
 
 def take_in(
@@ -23,4 +44,152 @@ def take_in(
     Raises `CourseError` if the download is unreadable, unsafe, past a limit or holds no student.
     What is wrong with one student's upload is only that `Upload.problem`.
     """
-    raise NotImplementedError
+    limits = limits or Limits()
+    work = work.resolve()
+    if source.resolve().is_relative_to(work):
+        raise CourseError(f"{source} is inside the work folder {work}. Move it somewhere else.")
+    with _listing(source, work, limits) as entries:
+        found = recognise(entries, source.resolve().name, assignment, layout)
+        claims, notes = _one_assignment(found.claims, assignment, source)
+        students: dict[str, Claims] = defaultdict(list)
+        for label, entry in claims:
+            students[label.student].append((label, entry))
+        if not students:
+            holds = f" It holds only {names.listed(found.strays)}." if found.strays else ""
+            raise CourseError(f"{source} has no submissions in it.{holds}")
+        too_large = Refused(
+            f"{source} unpacks to more than the limit of {in_mib(limits.total_bytes)}."
+        )
+        if sum(_declared(own, limits) for own in students.values()) > limits.total_bytes:
+            raise too_large
+        uploads, total = [], 0
+        for student in sorted(students):
+            upload, size = _take(students[student], work / names.folder_name(student), limits)
+            uploads.append(upload)
+            if (total := total + size) > limits.total_bytes:
+                raise too_large
+    if found.layout in ("files", "folders"):
+        _refuse_inner_download(uploads, source)
+    if found.strays:
+        notes.append(f"Left out, as no student's: {names.listed(found.strays, 20)}.")
+    return Intake(found.layout, tuple(uploads), tuple(notes))
+
+
+@contextmanager
+def _listing(source: Path, work: Path, limits: Limits) -> Iterator[list[Entry]]:
+    if source.is_dir():
+        yield list_folder(source.resolve(), limits, skip=work)
+    elif not source.is_file():
+        raise CourseError(f"{source} is not a file or a folder. Check the path.")
+    elif names.CODE.search(source.name):
+        yield [Entry((source.name,), "file", source.stat().st_size, partial(source.open, "rb"))]
+    else:
+        with open_archive(source, str(source), limits.total_bytes, limits) as entries:
+            files = [entry for entry in entries if entry.kind == "file"]
+            if files and all(entry.fault for entry in files):
+                raise CourseError(f"{source} is protected by a password. Unpack it first.")
+            if any(entry.parts == ("[Content_Types].xml",) for entry in files):
+                raise CourseError(f"{source} is an Office document, not a zip of submissions.")
+            yield entries
+
+
+def _one_assignment(claims: Claims, wanted: str | None, source: Path) -> tuple[Claims, list[str]]:
+    """nbgrader's folders hold every assignment of the course."""
+    present = {label.assignment for label, _ in claims} - {""}
+    if not present:
+        return claims, []
+    if wanted in present:
+        return [claim for claim in claims if claim[0].assignment == wanted], []
+    only = min(present)
+    if len(present) == 1 and not (wanted and names.LESSON_NAME.fullmatch(only)):
+        return claims, [f"The assignment {only} is taken to be {wanted}."] if wanted else []
+    trouble = f"has no submissions for {wanted}, only" if wanted else "needs a choice of"
+    raise CourseError(f"{source} {trouble} these assignments: {names.listed(present, 20)}.")
+
+
+def _declared(claims: Claims, limits: Limits) -> int:
+    """What a student's files say that they need, without those that will be refused unread."""
+    size = sum(entry.size for _, entry in claims if entry.size <= limits.file_bytes)
+    return min(size, limits.student_bytes)
+
+
+def _take(claims: Claims, folder: Path, limits: Limits) -> tuple[Upload, int]:
+    """One student's record, and how many bytes were unpacked for it."""
+    times = {label.submitted for label, _ in claims}
+    latest = max(times, key=lambda time: time or datetime.min)
+    attempt = [(label, entry) for label, entry in claims if label.submitted == latest]
+    entries = [entry for label, entry in attempt if not label.receipt]
+    bookkeeping = {e.parts[0]: e.head() for e in entries if e.parts in _BOOKKEEPING}
+    flags = [label.late for label, _ in attempt if label.late is not None]
+    student = claims[0][0].student
+    upload = Upload(
+        student=student,
+        name=next((label.name for label, _ in claims if label.name), student),
+        folder=folder,
+        late=any(flags) if flags else None,
+        submitted=latest or parse_time(bookkeeping.get("timestamp.txt", "")),
+        attempts=len(times),
+        notes=(f"The latest of {len(times)} attempts counts.",) if len(times) > 1 else (),
+        bookkeeping=bookkeeping,
+    )
+    unpacker = Unpacker(folder, limits)
+    try:
+        _empty(folder)
+        unpacker.add([entry for entry in entries if entry.parts not in _BOOKKEEPING])
+    except (Refused, OSError) as error:
+        if isinstance(error, OSError) and error.errno not in (errno.ENAMETOOLONG, errno.EILSEQ):
+            raise CourseError(f"{folder} cannot be written: {error.strerror}.") from error
+        _empty(folder)
+        problem = str(error) if isinstance(error, Refused) else "A path in the upload is unusable."
+        return replace(upload, digest=_digest(problem), problem=problem), 0
+    upload = replace(upload, files=tuple(sorted(unpacker.hashes)))
+    faults, notes = _few(unpacker.faults), _few(unpacker.notes)
+    # With a notebook unreadable, the one beside it may be the blank original: a person decides.
+    if upload.candidates and not unpacker.lost_code:
+        upload = replace(upload, notes=(*upload.notes, *notes, *faults))
+    else:
+        problem = " ".join(faults) or _nothing_to_grade(upload.files)
+        upload = replace(upload, notes=(*upload.notes, *notes), problem=problem)
+    digest = _digest([sorted(unpacker.hashes.items()), upload.problem])
+    return replace(upload, digest=digest), unpacker.bytes
+
+
+def _empty(folder: Path) -> None:
+    if folder.is_symlink():
+        folder.unlink()
+    elif folder.exists():
+        shutil.rmtree(folder)
+    folder.mkdir(parents=True)
+
+
+def _digest(content: object) -> str:
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+
+
+def _few(sentences: list[str], most: int = 8) -> list[str]:
+    more = len(sentences) - most
+    return sentences[:most] + ([f"There are {more:,} more like these."] if more > 0 else [])
+
+
+def _nothing_to_grade(files: tuple[str, ...]) -> str:
+    if not files:
+        return "The upload has no files in it."
+    if _TYPED.issuperset(files):
+        return "The upload is typed text or a link, not a notebook."
+    return f"The upload has no notebook or Python file, only {names.listed(files)}."
+
+
+def _refuse_inner_download(uploads: list[Upload], source: Path) -> None:
+    """An LMS's zip inside `source` would otherwise be graded as one very busy student."""
+    for upload in uploads:
+        found = {
+            part: Entry((part,), "file") for file in upload.files for part in file.split("/")[:2]
+        }
+        for read in READERS.values():
+            if len({label.student for label in read(found, None).values()}) > 1 and (
+                len(uploads) == 1 or names.WRAPPER.search(upload.student)
+            ):
+                raise CourseError(
+                    f"{names.listed([upload.student])} in {source} is a whole class's download, "
+                    "not one student's upload. Give its own path instead."
+                )

@@ -1,0 +1,126 @@
+"""Reading whose a file is from the name that Canvas, Moodle, Blackboard or the exchange gave it."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from grader.classroom.intake.listing import Entry
+from grader.classroom.intake.records import Layout
+
+
+@dataclass(frozen=True)
+class Label:
+    """What one file's or folder's name says."""
+
+    student: str
+    name: str = ""
+    file: str = ""  # what the student called it; empty for a folder that the LMS made
+    late: bool | None = None
+    submitted: datetime | None = None
+    assignment: str = ""
+    receipt: bool = False  # the LMS's own record of an attempt
+
+
+# A reader takes every name, with an entry at or under it, and the assignment's name if known.
+Reader = Callable[[Mapping[str, Entry], str | None], dict[str, Label]]
+
+# No attachment's id is "02": that is where a lesson's file name begins.
+_CANVAS = re.compile(
+    r"(?:(?P<anon_late>LATE_)?(?P<anon>anon_[A-Za-z0-9]+)|(?P<name>.*?)_(?P<late>LATE_)?(?P<id>\d+))"
+    r"_(?:(?!0\d_)(?P<attachment>\d+)_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
+)
+_MOODLE = re.compile(
+    r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z0-9]+(?:_(?P<file>.*))?", re.DOTALL
+)
+_BLACKBOARD = re.compile(
+    r"(?P<head>.+?_.+?)_(?P<word>[^\W\d_]+)_(?P<time>\d{4}(?:-\d\d){5})"
+    r"(?:(?P<receipt>\.txt)|_(?P<file>.+))"
+)
+_EXCHANGE = re.compile(
+    r"(?P<student>.+)\+(?P<assignment>[^+]+)\+(?P<time>\d{4}-\d\d-\d\d.*?)(?:\+[\w=-]+)?"
+)
+_TIME = re.compile(r"(\d{4})-(\d\d)-(\d\d)\D(\d\d)\D?(\d\d)\D?(\d\d)(?:\.(\d{1,6}))?")
+
+
+def parse_time(text: str) -> datetime | None:
+    """A timestamp whose colons may have been replaced to suit Windows."""
+    if not (match := _TIME.match(text.strip())):
+        return None
+    year, month, day, hour, minute, second = map(int, match.groups()[:6])
+    try:
+        return datetime(year, month, day, hour, minute, second, int((match[7] or "").ljust(6, "0")))
+    except ValueError:
+        return None
+
+
+def read_canvas(found: Mapping[str, Entry], assignment: str | None) -> dict[str, Label]:
+    matches = {name: match for name in found if (match := _CANVAS.fullmatch(name))}
+    if not any(found[name].parts[-1] == name and found[name].kind == "file" for name in matches):
+        return {}
+    third = {name: re.fullmatch(r"([1-9]\d*)_(.+)", m["file"] or "") for name, m in matches.items()}
+    usual = {len(m["attachment"] or "") for name, m in matches.items() if not third[name]}
+    labels = {}
+    for name, m in matches.items():
+        student, who, file = m["anon"] or m["id"], m["name"] or "", m["file"] or m["typed"]
+        # In "team_2_801_5001_a.py" either the name ends in a number or the file begins with one.
+        # One download's attachment ids are of a size, which tells them apart.
+        rest = third[name]
+        unusual = rest and len(m["attachment"]) not in usual and len(rest[1]) in usual
+        if rest and unusual and m["id"] and not m["late"]:
+            student, who, file = m["attachment"], f"{who}_{student}", rest[2]
+        labels[name] = Label(student, who, file, late=bool(m["late"] or m["anon_late"]))
+    # Many names to one id: these are dates or version numbers, not Canvas's ids.
+    people = {(label.student, label.name) for label in labels.values()}
+    return labels if len({student for student, _ in people}) > len(people) / 2 else {}
+
+
+def read_moodle(found: Mapping[str, Entry], assignment: str | None) -> dict[str, Label]:
+    matches = {name: match for name in found if (match := _MOODLE.fullmatch(name))}
+    return {n: Label(m["id"] or m["name"], m["name"], m["file"] or "") for n, m in matches.items()}
+
+
+def read_blackboard(found: Mapping[str, Entry], assignment: str | None) -> dict[str, Label]:
+    matches = {name: match for name in found if (match := _BLACKBOARD.fullmatch(name))}
+    # The word is in the site's language. One that is not English has to stand on a receipt too.
+    words = {"attempt"} | {m["word"] for m in matches.values() if m["receipt"]}
+    matches = {name: m for name, m in matches.items() if m["word"] in words}
+    # Titles and usernames may both hold underscores. A receipt settles where one ends.
+    people: dict[str, tuple[str, str]] = {}
+    for name, m in matches.items():
+        if m["receipt"]:
+            line = re.match(r"[^:\n]*:(.*)\(([^()\n]+)\)\s*$", found[name].head(), re.MULTILINE)
+            if line and m["head"].endswith(f"_{line[2]}"):
+                people[m["head"]] = (line[2], line[1].strip())
+    known = Counter(head.removesuffix(username) for head, (username, _) in people.items())
+    shared = os.path.commonprefix([m["head"][:-1] for m in matches.values()])
+    titles = [title for title, _ in known.most_common(10)]
+    titles += [f"{assignment}_", shared[: shared.rfind("_") + 1]]
+    labels = {}
+    for name, m in matches.items():
+        head = m["head"]
+        title = next((t for t in titles if t and head.startswith(t)), None)
+        guess = head.removeprefix(title) if title else head.rpartition("_")[2]
+        student, who = people.get(head, (guess, ""))
+        when = parse_time(m["time"])
+        labels[name] = Label(student, who, m["file"] or "", None, when, receipt=bool(m["receipt"]))
+    return labels
+
+
+def read_exchange(found: Mapping[str, Entry], assignment: str | None) -> dict[str, Label]:
+    return {
+        name: Label(m["student"], submitted=when, assignment=m["assignment"])
+        for name in found
+        if (m := _EXCHANGE.fullmatch(name)) and (when := parse_time(m["time"]))
+    }
+
+
+# Canvas's pattern is the loosest, so it comes last.
+READERS: dict[Layout, Reader] = {
+    "moodle": read_moodle,
+    "exchange": read_exchange,
+    "blackboard": read_blackboard,
+    "canvas": read_canvas,
+}
