@@ -1,9 +1,13 @@
 """What an export takes, and what it tells."""
 
-from collections.abc import Mapping
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
+
+from course.errors import CourseError
 
 
 @dataclass(frozen=True)
@@ -17,7 +21,13 @@ class Score:
     @property
     def final(self) -> float | None:
         """The points, if they may be exported."""
-        return None if self.review else self.points
+        usable = self.points is not None and math.isfinite(self.points) and not self.review
+        return self.points if usable else None
+
+    @property
+    def reason(self) -> str:
+        """Why `final` is None."""
+        return self.review or "There is no score."
 
 
 @dataclass(frozen=True)
@@ -74,3 +84,16 @@ class Exported:
         return "\n".join(
             "".join(c if c.isprintable() else " " for c in line) for line in [*lines, *self.notes]
         )
+
+
+def pick_lessons(records: Sequence[Record], lessons: Sequence[str] | None) -> list[str]:
+    """The lessons to export, once it is clear that `records` can be."""
+    counts = Counter(record.student for record in records)
+    if repeated := [student for student, count in counts.items() if count > 1]:
+        raise CourseError(f"The student {repeated[0]!r} has more than one record.")
+    graded = sorted({lesson for record in records for lesson in record.scores})
+    if not graded:
+        raise CourseError("There are no grades to export. Grade a lesson first.")
+    if absent := [lesson for lesson in lessons or () if lesson not in graded]:
+        raise CourseError(f"{absent[0]} has not been graded. These have: {', '.join(graded)}.")
+    return list(dict.fromkeys(lessons or graded))

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
 from pathlib import Path
 
 from course.errors import CourseError
@@ -82,7 +81,7 @@ def _listing(source: Path, work: Path, limits: Limits) -> Iterator[list[Entry]]:
     elif not source.is_file():
         raise CourseError(f"{source} is not a file or a folder. Check the path.")
     elif names.CODE.search(source.name):
-        yield [Entry((source.name,), "file", source.stat().st_size, partial(source.open, "rb"))]
+        yield [Entry((source.name,), "file", source.stat().st_size, lambda: source.open("rb"))]
     else:
         with open_archive(source, str(source), limits.total_bytes, limits) as entries:
             files = [entry for entry in entries if entry.kind == "file"]
