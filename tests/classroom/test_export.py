@@ -149,6 +149,22 @@ def test_ids_that_fit_two_columns_need_an_option(fill):
     assert parsed(fill(rows, graded("801"), id_column="sis user id")[1])[4][6] == "1"
 
 
+def test_one_odd_maximum_loses_no_student(fill):
+    def sheet(*grades):
+        rows = moodle(*grades, word="Osallistuja", headings="a,b,c,d,e,f,g,h,i")
+        rows[1][5] = "n/a"
+        return rows
+
+    assert fill(sheet())[1] == saved(sheet("7.5", "0"))
+
+
+def test_a_worksheet_cut_down_to_what_moodle_needs(fill):
+    rows = [["ID", "Cijfer", "Laatst gewijzigd (cijfer)"], ["Deelnemer801", "", "-"]]
+    result, data = fill(rows)
+    assert parsed(data)[1] == ["Deelnemer801", "15", "-"]
+    assert "not scaled" in result.notes[0]
+
+
 def test_marks_already_in_the_sheet(fill):
     rows = canvas("3.00", "EX")
     rows[5][6] = "9"
@@ -186,7 +202,8 @@ def test_several_lessons(fill):
 
 
 @pytest.mark.parametrize(
-    ("maximum", "grade"), [("1,000.00", "750"), ("1.000,00", "750"), ("1", "0.75"), ("", "15")]
+    ("maximum", "grade"),
+    [("1,000.00", "750"), ("1.000,00", "750"), ("1,0E+00", "0.75"), ("", "15")],
 )
 def test_scaling(fill, maximum, grade):
     rows = canvas()

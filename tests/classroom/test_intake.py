@@ -163,6 +163,11 @@ def test_an_assignment_is_never_guessed_among_several(take, assignment):
     [
         ([f"007/{NB}", f"7/deep/{NB}"], {"007": (NB,), "7": (f"deep/{NB}",)}),
         ([f"007/{NB}"], {"007": (NB,)}),
+        ([f"{p}/{NB}" for p in ("x/a", "x/b", "y/c", "y/d")], dict.fromkeys("abcd", (NB,))),
+        (
+            [f"{student}/{draft}/{NB}" for student in "ab" for draft in "xy"],
+            dict.fromkeys("ab", (f"x/{NB}", f"y/{NB}")),
+        ),
         ([f"007/{LESSON}/{NB}"], {"007": (f"{LESSON}/{NB}",)}),
         ([f"007/{NB}", "007/a.ipynb", "007/b.ipynb"], {"007": (NB, "a.ipynb", "b.ipynb")}),
         (["007/mine.ipynb", "007/tools.py"], {"007": ("mine.ipynb", "tools.py")}),

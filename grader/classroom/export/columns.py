@@ -1,6 +1,7 @@
 """Which column takes which lesson's grades, what it is out of, and how its numbers are written."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 
 from course.errors import CourseError
@@ -118,7 +119,9 @@ def read_maximum(sheet: Sheet, column: int) -> float | None:
     """What the column is out of, or None if the sheet does not say."""
     if not (place := sheet.maximum_cell(column)) or not (text := place[0][place[1]]):
         return None
-    bare = re.sub(r"^\+|[\s'’]", "", text)
+    bare = re.sub(r"^\+|[\s'’]", "", unicodedata.normalize("NFKC", text))
+    if re.fullmatch(r"\d([.,]\d+)?[Ee][+-]?\d\d?", bare):
+        return float(bare.replace(",", "."))
     # In "1,000" and "1.000" the mark may part thousands or decimals.
     match = re.fullmatch(r"(\d+|\d{1,3}(?:([.,])\d{3})+)(?:(?!\2)[.,](\d+))?", bare)
     if not match or re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", bare):

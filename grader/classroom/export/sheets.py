@@ -12,7 +12,7 @@ from grader.classroom.export.table import Row, Table, has_open_quote, readings
 
 # Moodle's identifier is its word for a participant, in the site's language, and then the number.
 PARTICIPANT = re.compile(r"([^\W\d_]\D*?)\s*(\d+)")
-NUMBER = re.compile(r"\+?\d[\d.,'’\s]*")
+NUMBER = re.compile(r"\+?\d[\d.,．'’\s]*(?:[Ee][+-]?\d+)?")
 
 _CANVAS_IDS = ("id", "sis user id", "sis login id", "integration id")
 _CANVAS_TOTAL = re.compile(r"(current|final|override) (score|points|grade)")
@@ -54,7 +54,8 @@ class Sheet:
             at = column + 1
         else:
             return None
-        return next(((row, at) for row in self.students if row[at]), None)
+        usual = Counter(row[at] for row in self.students if row[at]).most_common(1)
+        return next(((row, at) for row in self.students if usual and row[at] == usual[0][0]), None)
 
 
 def words(text: str) -> str:
@@ -75,7 +76,8 @@ def read_sheet(path: Path) -> Sheet:
             return _checked(max(found, key=lambda sheet: len(sheet.header.raw)))
     raise CourseError(
         f"{path} is neither a Canvas gradebook, with the headings Student and ID, nor a Moodle "
-        'grading worksheet, with identifiers such as "Participant 17". Download the sheet again: '
+        'grading worksheet, with identifiers such as "Participant 17" in its first column. '
+        "Download the sheet again: "
         "from Canvas's gradebook with Export, or from the Moodle assignment's grading actions."
     )
 
@@ -115,7 +117,8 @@ def _canvas(path: Path, table: Table, at: int) -> Sheet | None:
     sheet = Sheet(path, "canvas", table, header, [], ids, names, [])
     for row in table.rows[at + 1 :]:
         identified = any(row[column] for column in ids)
-        if "points possible" in words(row[names[0]]) and not NUMBER.fullmatch(row[ids[0]]):
+        labelled = "points possible" in words(row[names[0]]) or "(read only)" in row.cells
+        if labelled and not NUMBER.fullmatch(row[ids[0]]):
             sheet.points_possible = row
             sheet.above.append(row)
         elif identified and row[ids[0]] != header[ids[0]]:
@@ -152,14 +155,17 @@ def _moodle(path: Path, table: Table, at: int) -> Sheet | None:
     first = next(i for i, heading in enumerate(headings) if heading)
     key = headings.index("identifier") if "identifier" in headings else first
     matches = [(row, m[1]) for row in body if (m := PARTICIPANT.fullmatch(row[key]))]
-    if not matches or matches[0][0] is not body[0]:
+    if not matches or (matches[0][0] is not body[0] and headings[key] != "identifier"):
         known = "identifier" in headings and "grade" in headings and not body
         return Sheet(path, "moodle", table, header, [], [key], [], []) if known else None
     word = words(Counter(word for _, word in matches).most_common(1)[0][0])
     students = [row for row, own in matches if words(own) == word]
-    if len(students) * 4 < len(body):
+    if len(students) * 4 < len(body) or PARTICIPANT.fullmatch(header[key]):
         return None
-    grades = [i for i, heading in enumerate(headings) if heading in _MOODLE_GRADE]
+    # Most languages repeat the grade's heading in another, as in "Last modified (grade)".
+    echoes = {words(m[1]) for cell in header.cells if (m := re.search(r"\((.+)\)$", cell))} - {""}
+    echoed = [i for i, heading in enumerate(headings) if heading in echoes]
+    grades = [i for i, heading in enumerate(headings) if heading in _MOODLE_GRADE] or echoed
     if not grades:
         grades = [
             column
@@ -168,7 +174,8 @@ def _moodle(path: Path, table: Table, at: int) -> Sheet | None:
             and all(not row[column] or NUMBER.fullmatch(row[column]) for row in students)
         ]
     # Any list of "Student 001, Student 002" would otherwise pass for a worksheet.
-    if headings[key] != "identifier" and not any(_is_maximum(students, g + 1) for g in grades):
+    sure = headings[key] == "identifier" or echoed
+    if not sure and not any(_is_maximum(students, column + 1) for column in grades):
         return None
     # Between the identifier and the status stand the name and ids, unless marking is anonymous.
     between = list(range(key + 1, min(grades, default=len(headings)) - 1))
@@ -181,6 +188,7 @@ def _moodle(path: Path, table: Table, at: int) -> Sheet | None:
 
 
 def _is_maximum(students: list[Row], column: int) -> bool:
-    cells = {row[column] for row in students}
-    numbers = all(NUMBER.fullmatch(cell) for cell in cells)
-    return numbers and len({re.sub(r"[.,]0*$", "", cell) for cell in cells}) == 1
+    """Whether nearly every row has the same number here."""
+    cells = (row[column] for row in students if NUMBER.fullmatch(row[column]))
+    counts = Counter(re.sub(r"[.,]0*$", "", cell) for cell in cells)
+    return max(counts.values(), default=0) >= 0.75 * len(students)

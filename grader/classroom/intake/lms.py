@@ -61,15 +61,16 @@ def read_canvas(found: Mapping[str, Entry], assignment: str | None) -> dict[str,
     if not any(found[name].parts[-1] == name and found[name].kind == "file" for name in matches):
         return {}
     third = {name: re.fullmatch(r"([1-9]\d*)_(.+)", m["file"] or "") for name, m in matches.items()}
-    usual = {len(m["attachment"] or "") for name, m in matches.items() if not third[name]}
+    plain = [m for name, m in matches.items() if m["id"] and m["attachment"] and not third[name]]
+    usual = {(len(m["id"]), len(m["attachment"])) for m in plain}
     labels = {}
     for name, m in matches.items():
         student, who, file = m["anon"] or m["id"], m["name"] or "", m["file"] or m["typed"]
         # In "team_2_801_5001_a.py" either the name ends in a number or the file begins with one.
-        # One download's attachment ids are of a size, which tells them apart.
+        # One download's ids are much of a size, which tells them apart.
         rest = third[name]
-        unusual = rest and len(m["attachment"]) not in usual and len(rest[1]) in usual
-        if rest and unusual and m["id"] and not m["late"]:
+        odd = rest and m["id"] and (len(m["id"]), len(m["attachment"])) not in usual
+        if rest and odd and not m["late"] and (len(m["attachment"]), len(rest[1])) in usual:
             student, who, file = m["attachment"], f"{who}_{student}", rest[2]
         labels[name] = Label(student, who, file, late=bool(m["late"] or m["anon_late"]))
     # Many names to one id: these are dates or version numbers, not Canvas's ids.

@@ -45,6 +45,9 @@ def recognise(
             f"Nothing in the download is named as the {layout} layout has it. "
             f"It holds {names.listed(groups) or 'nothing'}."
         )
+    if not found and not layout and (students := _without_sections(groups, assignment)):
+        strays += [name for name, group in groups.items() if not _is_folder(group)]
+        groups = students
     found = found or _from_names(groups, assignment)
     found.strays += strays
     return found
@@ -98,6 +101,25 @@ def _from_sections(groups: Groups, assignment: str | None, layout: Layout | None
         return None
     strays = [*(groups.keys() - set(sections)), *(name for p in parts for name in p.strays)]
     return Sorted(parts[0].layout, [claim for part in parts for claim in part.claims], strays)
+
+
+def _without_sections(groups: Groups, assignment: str | None) -> Groups | None:
+    """The students of `section/student/`: each folder holds several, and no name comes twice."""
+    students: Groups = {}
+    for group in groups.values():
+        if not _is_folder(group):
+            if _has_work(group):
+                return None
+            continue
+        inner = _group(_inside(group))
+        work = [name for name, entries in inner.items() if _has_work(entries)]
+        whole = [name for name in work if any(map(_is_whole_upload, inner[name]))]
+        if len(whole) < 2 or students.keys() & inner.keys():
+            return None
+        if any(not _is_folder(inner[n]) or names.names_a_lesson(n, assignment) for n in work):
+            return None
+        students |= inner
+    return students if sum(map(_is_folder, groups.values())) > 1 else None
 
 
 def _from_submitted(groups: Groups, title: str, layout: Layout | None) -> Sorted | None:
