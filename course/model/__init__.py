@@ -4,10 +4,17 @@ Nothing here needs Jupyter or matplotlib, and only `load_gpt2` can touch the net
 """
 
 from course.model.body import Body, LanguageModel
-from course.model.devices import choose_device, describe_device, find_device, mixed_precision
+from course.model.devices import (
+    choose_device,
+    describe_device,
+    find_device,
+    half_dtype,
+    mixed_precision,
+)
 from course.model.experiments import conclude, experiment_seed, seeded
 from course.model.gpt2 import GPT2, load_gpt2, read_gpt2
 from course.model.measuring import peak_memory, time_call
+from course.model.pretend import PretendGPU
 from course.model.progress import progress
 from course.model.training import IGNORE, examples, held_out_loss, train_model, windows
 
@@ -16,12 +23,14 @@ __all__ = [
     "IGNORE",
     "Body",
     "LanguageModel",
+    "PretendGPU",
     "choose_device",
     "conclude",
     "describe_device",
     "examples",
     "experiment_seed",
     "find_device",
+    "half_dtype",
     "held_out_loss",
     "load_gpt2",
     "mixed_precision",

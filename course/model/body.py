@@ -72,6 +72,20 @@ class Body(nn.Module):
         return self.norm(self.blocks(x + self.positions[:length]))
 
 
+class Tied(nn.Module):
+    """Ids (B, T) to logits (B, T, V), around a `table` and a `body` that already exist."""
+
+    def __init__(self, table: nn.Embedding, body: Body) -> None:
+        super().__init__()
+        self.table = table
+        self.body = body
+        self.head = nn.Linear(table.embedding_dim, table.num_embeddings, bias=False, device="meta")
+        self.head.weight = table.weight
+
+    def forward(self, ids: Tensor) -> Tensor:
+        return self.head(self.body(self.table(ids)))
+
+
 class LanguageModel(nn.Module):
     """Ids (B, T) to logits (B, T, V), from library parts. The same seed gives the same weights."""
 

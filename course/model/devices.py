@@ -2,7 +2,6 @@
 
 import os
 from contextlib import AbstractContextManager, nullcontext
-from functools import cache
 from typing import Any
 
 import torch
@@ -71,16 +70,21 @@ def synchronize(device: torch.device) -> None:
         torch.mps.synchronize()
 
 
-@cache
+def half_dtype(device: torch.device) -> torch.dtype:
+    """The device's 16-bit float: bfloat16, or float16 on a GPU that is too old for it."""
+    if device.type == "cuda" and torch.cuda.get_device_capability(device)[0] < 8:
+        return torch.float16  # cards before Ampere only emulate bfloat16, slowly
+    if device.type == "mps" and not torch.backends.mps.is_macos_or_newer(14, 0):
+        return torch.float16
+    return torch.bfloat16
+
+
 def training_dtype(device: torch.device) -> torch.dtype:
-    """The type in which matrix products run while training: 16 bits on a GPU that has them."""
-    if device.type == "cuda":
-        # Cards before Ampere only emulate bfloat16, slowly.
-        native = torch.cuda.get_device_capability(device)[0] >= 8
-        return torch.bfloat16 if native else torch.float16
-    if device.type == "mps" and torch.backends.mps.is_macos_or_newer(14, 0):
-        return torch.bfloat16
-    return torch.float32
+    """The type in which matrix products run while training: 16 bits on a GPU."""
+    half = half_dtype(device)
+    # Mixed precision on MPS needs macOS 14, as bfloat16 does.
+    too_old = device.type == "mps" and half == torch.float16
+    return torch.float32 if device.type == "cpu" or too_old else half
 
 
 def mixed_precision(

@@ -9,10 +9,9 @@ from pathlib import Path
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional as F
 
 from course.errors import CourseError
-from course.model.body import Body
+from course.model.body import Body, Tied
 from course.model.devices import steady_threads
 from course.views import show_note
 
@@ -43,16 +42,8 @@ class Unreachable(CourseError):
     """The weights are not on this machine, and Hugging Face did not supply them."""
 
 
-class GPT2(nn.Module):
+class GPT2(Tied):
     """A trained `table` (an nn.Embedding) and `body`. Called on ids (B, T), it gives logits."""
-
-    def __init__(self, table: nn.Embedding, body: Body) -> None:
-        super().__init__()
-        self.table = table
-        self.body = body
-
-    def forward(self, ids: Tensor) -> Tensor:
-        return F.linear(self.body(self.table(ids)), self.table.weight)
 
 
 @contextmanager
@@ -122,14 +113,14 @@ def read_gpt2(source: str | Path = NAME) -> GPT2:
                 raise ValueError(f"its {key} is {config[key]!r}, and GPT-2's is {value!r}")
         with torch.device("meta"):  # no point in drawing weights that are about to be replaced
             body = Body(*(config[key] for key in ("n_embd", "n_layer", "n_head", "n_positions")))
-            model = GPT2(nn.Embedding(config["vocab_size"], config["n_embd"]), body)
+            table = nn.Embedding(config["vocab_size"], config["n_embd"])
         state = rename_weights(load_file(weights_file), config["n_layer"])
-        model.load_state_dict(state, assign=True)
+        nn.ModuleDict({"table": table, "body": body}).load_state_dict(state, assign=True)
     except KeyError as error:
         raise CourseError(f"{source} does not hold a GPT-2 model: it lacks {error}.") from error
     except (OSError, ValueError, TypeError, AttributeError, RuntimeError, SafetensorError) as error:
         raise CourseError(f"{source} cannot be read as a GPT-2 model: {error}") from error
-    return model.eval().requires_grad_(False)
+    return GPT2(table, body).eval().requires_grad_(False)
 
 
 def load_gpt2(

@@ -5,6 +5,7 @@ Torch's `meta` device has no values, so it would refuse right code that calls `.
 with a mask.
 """
 
+import sys
 from typing import Any
 
 import torch
@@ -19,7 +20,7 @@ _ASKED = {"device": GPU, "is_cuda": True, "is_cpu": False}
 _CONVERTERS = {"tensor", "as_tensor", "asarray"}
 # These may be given tensors from two devices, and their result is where the first one is.
 _ACROSS = {"copy_", "expand_as", "view_as", "reshape_as", "resize_as_", "is_same_size"}
-_BOOKKEEPING = {"_parse_to", "_has_compatible_shallow_copy_type", "__set__", "device"}
+_BOOKKEEPING = {"_has_compatible_shallow_copy_type", "__set__", "device"}
 
 
 class WrongDevice(RuntimeError):
@@ -72,7 +73,7 @@ def _refuse_mixture(name: str, args: Any, given: list[Tensor]) -> None:
 
 
 class PretendGPU(TorchFunctionMode):
-    """Inside `with PretendGPU() as gpu:`, `gpu` is a device that any machine can send tensors to."""
+    """Inside `with PretendGPU() as gpu:`, `gpu` is a device that any machine can use."""
 
     def __enter__(self) -> torch.device:
         super().__enter__()
@@ -82,11 +83,16 @@ class PretendGPU(TorchFunctionMode):
         kwargs = dict(kwargs or {})
         name = getattr(func, "__name__", "")
         given = _tensors((args, kwargs))
-        if name in _BOOKKEEPING:
+        # A checkpoint compares devices that it read inside an operation, where nothing pretends.
+        asker = sys._getframe(1).f_globals.get("__name__")
+        if name in _BOOKKEEPING or (name == "__get__" and asker == "torch.utils.checkpoint"):
             return func(*args, **kwargs)
+        if name == "_parse_to":  # how nn.Module.to reads its arguments
+            device, *rest = func(*args, **kwargs)
+            return (GPU if given and _on_gpu(given[0]) else device, *rest)
         if name in ("to", "cpu", "cuda", "type_as", "type"):
             return self._move(name, args, kwargs, given)
-        if name == "backward" and isinstance(args[0], Tensor) and len(args) == 1:
+        if func is Tensor.backward and _on_gpu(args[0]):
             return self._backward(args[0], kwargs)
         if given and _on_gpu(given[0]):
             if name == "__get__" and func.__self__.__name__ in _ASKED:

@@ -1,0 +1,14 @@
+"""Lesson 6's parts, made of torch's own."""
+
+from torch import Tensor
+from torch.nn import functional as F
+
+from course.model.body import Tied
+
+
+class TiedModel(Tied):
+    """An nn.Embedding and an nn.Linear that share one weight."""
+
+
+def look_up(table: Tensor, ids: Tensor) -> Tensor:
+    return F.embedding(ids, table)

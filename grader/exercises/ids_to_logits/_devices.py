@@ -1,0 +1,76 @@
+"""Cases that run an answer on the CPU or on the pretend GPU, and see where its result is."""
+
+from collections.abc import Callable
+from contextlib import nullcontext
+from random import Random
+from typing import Any
+
+from grader.checking.cases import Case, Wrong, call
+from grader.checking.describe import verbatim
+
+SECONDS = 10.0  # torch loads parts of itself on first use
+PRETEND = verbatim("cuda:0, a pretend GPU")
+
+
+def numbers(rng: Random, *shape: int) -> Any:
+    """A tensor of quarters, which every float type holds exactly and every processor adds alike."""
+    import torch
+
+    count = torch.Size(shape).numel()
+    return torch.tensor([rng.randint(-8, 8) / 4 for _ in range(count)]).reshape(shape)
+
+
+def some_ids(rng: Random, below: int, *shape: int) -> Any:
+    import torch
+
+    count = torch.Size(shape).numel()
+    return torch.tensor([rng.randrange(below) for _ in range(count)]).long().reshape(shape)
+
+
+def require_tensor(result: Any, what: str = "The result") -> None:
+    import torch
+
+    if not isinstance(result, torch.Tensor):
+        kind = "None" if result is None else type(result).__name__
+        raise Wrong(f"{what} should be a tensor, but yours is {kind}.", "no tensor")
+
+
+def _placed(observe: Callable[..., Any], gpu: bool) -> Callable[..., Any]:
+    def observer(answer: Any, *args: Any) -> Any:
+        import torch
+
+        from course.model import seeded
+        from course.model.pretend import PretendGPU
+
+        def move(value: Any) -> Any:
+            if isinstance(value, torch.device):
+                return device
+            return value.to(device) if isinstance(value, torch.Tensor | torch.nn.Module) else value
+
+        # The learner's own random numbers and gradient mode are put back afterwards.
+        place = PretendGPU() if gpu else nullcontext(torch.device("cpu"))
+        with seeded(0), torch.enable_grad(), place as device:
+            result = observe(answer, *map(move, args))
+            for part in result if isinstance(result, tuple | list) else [result]:
+                if isinstance(part, torch.Tensor) and part.device != device:
+                    raise Wrong(
+                        f"The result should be on {device}, but yours is on {part.device}.",
+                        "result on the wrong device",
+                    )
+        return result
+
+    return observer
+
+
+def case_maker(parameters: str, observe: Callable[..., Any] = call) -> Callable[..., Case]:
+    """Makes the cases of an exercise with these parameters. `gpu=True` moves a case's arguments."""
+    import torch._dynamo  # noqa: F401  # a checkpoint imports it, which is not the answer's time
+
+    def make(*args: Any, gpu: bool = False, observe: Any = observe, **options: Any) -> Case:
+        shown = options.pop("shown", None)
+        if gpu:
+            shown = {**(shown or dict(zip(parameters.split(), args))), "device": PRETEND}
+        options = {"seconds": SECONDS, "tolerance": 1e-4, **options}
+        return Case(*args, observe=_placed(observe, gpu), shown=shown, **options)
+
+    return make

@@ -1,0 +1,93 @@
+from collections.abc import Iterator
+from random import Random
+from typing import Any
+
+from grader.checking.cases import Case, Exercise, Wrong
+from grader.checking.describe import verbatim
+from grader.exercises.ids_to_logits._devices import case_maker, numbers, require_tensor, some_ids
+
+PARAMETERS = "hidden weight targets chunk_size"
+
+
+def _loss(answer: Any, hidden: Any, weight: Any, *rest: Any) -> tuple[Any, Any, Any]:
+    hidden, weight = hidden.detach().requires_grad_(), weight.detach().requires_grad_()
+    result = answer(hidden, weight, *rest)
+    require_tensor(result, "The loss")
+    return result, hidden, weight
+
+
+def loss(answer: Any, *args: Any) -> Any:
+    return _loss(answer, *args)[0].detach()
+
+
+def gradients(answer: Any, *args: Any) -> tuple[Any, Any]:
+    result, hidden, weight = _loss(answer, *args)
+    if not result.requires_grad:
+        raise Wrong("No gradient can pass through your loss.")
+    (3 * result).backward()  # not 1, which would hide a backward pass that ignores its input
+    for name, leaf in ("hidden", hidden), ("weight", weight):
+        if leaf.grad is None:
+            raise Wrong(f"No gradient reaches `{name}`.")
+    return hidden.grad, weight.grad
+
+
+def memory(answer: Any, count: int, rows: int, chunk_size: int) -> None:
+    import torch
+
+    from course.model import peak_memory
+
+    def plain(hidden: Any, weight: Any, targets: Any, _: int) -> Any:
+        return torch.nn.functional.cross_entropy(hidden @ weight.T, targets)
+
+    args = torch.randn(count, 4), torch.randn(rows, 4), torch.randint(rows, (count,)), chunk_size
+    share = peak_memory(lambda: gradients(answer, *args)) / peak_memory(
+        lambda: gradients(plain, *args)
+    )
+    if share > 0.25:
+        raise Wrong(
+            f"Your peak memory is {share:.0%} of the plain loss's. It should be at most 25%.",
+            "all logits kept" if share < 0.6 else "all logits at once",
+        )
+
+
+def cases(rng: Random) -> Iterator[Case]:
+    import torch
+
+    case = case_maker(PARAMETERS, loss)
+
+    def drawn(count: int, chunk_size: int) -> tuple[Any, ...]:
+        return numbers(rng, count, 3), numbers(rng, 5, 3), some_ids(rng, 5, count), chunk_size
+
+    hidden, weight = torch.tensor([[1.0], [2.0], [-1.0]]), torch.tensor([[1.0], [-0.5]])
+    targets = torch.tensor([0, 1, 1])
+    for count, chunk_size in (1, 1), (2, 1), (2, 2), (3, 2), (3, 8):
+        yield case(hidden[:count], weight, targets[:count], chunk_size)
+    yield case(hidden * 100, weight, targets, 1)
+    for count, chunk_size in (6, 3), (7, 3), (9, 4):
+        yield case(*drawn(count, chunk_size))
+    result = verbatim("the gradients of hidden and weight, for 3 times the loss")
+    for args, gpu in (
+        ((hidden, weight, targets, 2), False),
+        (drawn(7, 3), False),
+        (drawn(5, 2), True),
+    ):
+        shown = {**dict(zip(PARAMETERS.split(), args)), "result": result}
+        yield case(*args, observe=gradients, shown=shown, gpu=gpu)
+    yield case(hidden, weight, targets, 2, gpu=True)
+    for count, rows in (512, 2048), (2048, 512):
+        shown = {"N": count, "V": rows, "d": 4, "chunk_size": count // 32}
+        yield case(count, rows, count // 32, observe=memory, shown=shown)
+
+
+EXERCISE = Exercise(
+    points=4,
+    cases=cases,
+    hints=(
+        "Add up each chunk's loss with `reduction='sum'` and divide by N once, at the end.",
+        "A plain loop still keeps every chunk's softmax for the backward pass. "
+        "`checkpoint(f, *inputs, use_reentrant=False)` keeps only the inputs, and runs `f` again.",
+        "Write `f(rows, wanted)` to make one chunk's logits and return its summed loss. The "
+        "product with `weight` must be inside `f`. Checkpoint it over `hidden.split(chunk_size)` "
+        "and `targets.split(chunk_size)`.",
+    ),
+)

@@ -1,0 +1,63 @@
+from collections.abc import Iterator
+from random import Random
+from typing import Any
+
+from grader.checking.cases import Case, Exercise, Wrong
+from grader.checking.describe import verbatim
+from grader.exercises.ids_to_logits._devices import case_maker, numbers, require_tensor, some_ids
+
+
+def gradient(answer: Any, table: Any, ids: Any) -> Any:
+    table = table.detach().requires_grad_()
+    vectors = answer(table, ids)
+    require_tensor(vectors)
+    if not vectors.requires_grad:
+        raise Wrong("No gradient can reach the table through your result.")
+    vectors.sum().backward()
+    return table.grad if table.grad is None else table.grad.to_dense()
+
+
+def frugal(answer: Any, rows: int, ids: Any) -> Any:
+    import torch
+
+    from course.model.measuring import MemoryMeter
+
+    table = torch.arange(2.0 * rows).reshape(rows, 2)
+    with MemoryMeter() as meter:
+        vectors = answer(table, ids)
+    if meter.largest >= rows * ids.numel():
+        raise Wrong(
+            f"Your answer built a tensor of {meter.largest:,} bytes to fetch {ids.numel()} rows.",
+            "V numbers an id",
+        )
+    return vectors
+
+
+def cases(rng: Random) -> Iterator[Case]:
+    import torch
+
+    case = case_maker("table ids")
+    table = torch.tensor([[0.0, 0.5], [1.0, 1.5], [2.0, 2.5]])
+    for ids in [1], [0], [2, 0], [1, 1, 0], [[2]], [[0, 1], [2, 0]], 1:
+        yield case(table, torch.tensor(ids))
+    yield case(table.bfloat16(), torch.tensor([2, 1]))
+    for shape in (5,), (2, 3), (1, 4), (2, 1, 3):
+        yield case(numbers(rng, 7, 3), some_ids(rng, 7, *shape))
+    for shape in (3,), (2, 3):
+        yield case(numbers(rng, 5, 2), some_ids(rng, 5, *shape), gpu=True)
+    for ids in torch.tensor([1, 1, 0]), some_ids(rng, 3, 2, 4):
+        shown = {"table": table, "ids": ids, "result": verbatim("the table's gradient of the sum")}
+        yield case(table, ids, observe=gradient, shown=shown)
+    many = some_ids(rng, 10_000, 2, 32)
+    yield case(10_000, many, observe=frugal, shown={"table": verbatim("10,000 rows"), "ids": many})
+
+
+EXERCISE = Exercise(
+    points=1,
+    cases=cases,
+    hints=(
+        "An id is a row number. Nothing needs multiplying.",
+        "A tensor can be indexed by another tensor, and the result takes the shape of the index.",
+        "`table[3]` is one row. Put the whole tensor of ids where the 3 is.",
+    ),
+)

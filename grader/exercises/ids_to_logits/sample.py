@@ -1,0 +1,111 @@
+import math
+from collections.abc import Iterator
+from functools import partial
+from random import Random
+from typing import Any
+
+from grader.checking.cases import Case, Exercise, Wrong
+from grader.checking.describe import verbatim
+from grader.exercises.ids_to_logits._devices import case_maker, require_tensor
+
+DRAWS = 6000
+TOLERANCE = 0.04  # over six standard errors, so that chance fails nobody
+
+
+def softmax(logits: list[float], temperature: float = 1.0) -> list[float]:
+    weights = [math.exp((logit - max(logits)) / temperature) for logit in logits]
+    return [weight / sum(weights) for weight in weights]
+
+
+def draw(answer: Any, logits: Any, temperature: float) -> Any:
+    import torch
+
+    ids = answer(logits, temperature)
+    require_tensor(ids)
+    if ids.shape != logits.shape[:1]:
+        raise Wrong(f"The result should be ({len(logits)},), not {tuple(ids.shape)}.", "shape")
+    if ids.dtype != torch.int64:
+        raise Wrong(f"The result should hold ids, as torch.int64, not {ids.dtype}.", "dtype")
+    return ids
+
+
+def shares(answer: Any, logits: Any, temperature: float) -> list[list[float]]:
+    """How often each id is drawn for each row, from one batch in which the rows alternate."""
+    ids = draw(answer, logits.repeat(DRAWS, 1), temperature).tolist()
+    rows, width = logits.shape
+    return [[ids[row::rows].count(i) / DRAWS for i in range(width)] for row in range(rows)]
+
+
+def twice(answer: Any, logits: Any, temperature: float) -> None:
+    if draw(answer, logits, temperature).equal(draw(answer, logits, temperature)):
+        raise Wrong("Two calls drew the same 64 ids.")
+
+
+def judge(logits: list[list[float]], temperature: float, actual: Any, _: Any) -> None:
+    """Accept the right distribution, and tell the wrong ones apart by which they resemble."""
+
+    def resembles(rule: Any) -> bool:
+        pairs = (
+            zip(rule(row), seen, strict=True) for row, seen in zip(logits, actual, strict=True)
+        )
+        return all(abs(a - b) <= (TOLERANCE if a else 0) for pair in pairs for a, b in pair)
+
+    if resembles(lambda row: softmax(row, temperature)):
+        return
+    lookalikes = {
+        "greedy": lambda row: softmax(row, 1e-6),
+        "no temperature": softmax,
+        "multiplied": lambda row: softmax(row, 1 / temperature),
+        "softmax twice": lambda row: softmax(softmax(row, temperature)),
+    }
+    kind = next((name for name, rule in lookalikes.items() if resembles(rule)), "other")
+    wanted = [[round(share, 2) for share in softmax(row, temperature)] for row in logits]
+    raise Wrong(f"The shares should be near {wanted}.", kind)
+
+
+def cases(rng: Random) -> Iterator[Case]:
+    import torch
+
+    case = case_maker("logits temperature", draw)
+
+    def spread(logits: list[list[float]], temperature: float, gpu: bool = False) -> Case:
+        result = verbatim(f"each id's share of {DRAWS:,} draws")
+        return case(
+            torch.tensor(logits),
+            temperature,
+            gpu=gpu,
+            observe=shares,
+            judge=partial(judge, logits, temperature),
+            shown={"logits": logits, "temperature": temperature, "result": result},
+            view=lambda rows: [[round(share, 2) for share in row] for row in rows],
+        )
+
+    yield case(torch.tensor([[1.0, 3.0, 2.0]]), 0.0)
+    yield case(torch.tensor([[1.0, 3.0, 2.0], [9.0, 0.0, 0.0]]), 0.0)
+    yield case(torch.tensor([[-2.0, -1.001, -1.0, -math.inf]]), 0.0)
+    yield case(torch.tensor([[1 + step * 2**-23 for step in range(12)]] * 4), 0.0)
+    yield case(torch.tensor([[-math.inf, 0.0]]), 1.0)
+    yield case(torch.tensor([rng.sample(range(9), 6) for _ in range(4)]).float(), 0)
+    for temperature in 1.0, 2.0, 0.5:
+        yield spread([[0.0, 1.5]], temperature)
+    yield spread([[0.0, 1.0, -math.inf]], 1.0)
+    yield spread([[0.0, 1.0, 2.0], [2.0, -1.0, 1.0]], 2.0)
+    yield spread([[200.0, 201.5], [-201.5, -200.0]], 1.0)
+    yield spread([[0.0, 0.05, 0.02]], 0.04)
+    for temperature in 0.5, 3.0:
+        row = [step * temperature for step in rng.sample([0.0, 0.5, 1.0, 2.0], 4)]
+        yield spread([row], temperature)
+    yield case(torch.zeros(64, 4), 1.0, observe=twice)
+    yield case(torch.tensor([[1.0, 3.0, 2.0]]), 0.0, gpu=True)
+    yield case(torch.tensor([[-math.inf, 0.0], [0.0, -math.inf]]), 1.0, gpu=True)
+
+
+EXERCISE = Exercise(
+    points=2,
+    cases=cases,
+    hints=(
+        "Temperature 0 cannot be divided by, so it is a case of its own: `argmax`.",
+        "Divide the logits, not the probabilities. Then take the softmax along the last dimension.",
+        "`torch.multinomial(probabilities, 1)` draws one id a row, as (B, 1). Drop the 1.",
+    ),
+)

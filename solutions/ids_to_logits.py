@@ -1,0 +1,187 @@
+"""Lesson 6: the parts on either side of a transformer's body, from ids in to ids out."""
+
+from collections.abc import Iterator, Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+from torch.utils.checkpoint import checkpoint
+
+from course.types import Tokens
+
+
+def pad_batch(
+    sequences: Sequence[Sequence[int]], pad_id: int, device: torch.device
+) -> tuple[Tensor, Tensor]:
+    """Stack sequences as `ids` (int64) and `mask` (bool), both (B, T) and both on `device`.
+
+    T is the longest length. Shorter rows end in `pad_id`, and `mask` is False exactly where that
+    padding is. A sequence may be empty, and may itself contain `pad_id`.
+
+    >>> ids, mask = pad_batch([[5, 6], [7]], 9, torch.device("cpu"))
+    >>> ids.tolist(), mask.tolist()
+    ([[5, 6], [7, 9]], [[True, True], [True, False]])
+    """
+    ### BEGIN SOLUTION
+    longest = max(len(sequence) for sequence in sequences)
+    ids = [[*sequence] + [pad_id] * (longest - len(sequence)) for sequence in sequences]
+    mask = [[place < len(sequence) for place in range(longest)] for sequence in sequences]
+    return torch.tensor(ids, device=device), torch.tensor(mask, device=device)
+    ### END SOLUTION
+
+
+def look_up(table: Tensor, ids: Tensor) -> Tensor:
+    """Replace each id by its row of `table` (V, d). Ids of any shape (...) give (..., d).
+
+    Gradients must reach the table. Build nothing that has V numbers for each id.
+
+    >>> look_up(torch.tensor([[0.0, 0.5], [1.0, 1.5]]), torch.tensor([1, 1, 0])).tolist()
+    [[1.0, 1.5], [1.0, 1.5], [0.0, 0.5]]
+    """
+    ### BEGIN SOLUTION
+    return table[ids]
+    ### END SOLUTION
+
+
+class TiedModel(nn.Module):
+    """Ids (B, T) to logits (B, T, V): look up, run `body`, and score against the same table.
+
+    Keep the `table` and `body` that you are given, as they are, and add no parameter of your own.
+    `body` maps vectors (B, T, d) to vectors (B, T, d). The table's matrix is `table.weight`.
+    """
+
+    def __init__(self, table: nn.Embedding, body: nn.Module) -> None:
+        super().__init__()
+        ### BEGIN SOLUTION
+        self.table = table
+        self.body = body
+        ### END SOLUTION
+
+    def forward(self, ids: Tensor) -> Tensor:
+        ### BEGIN SOLUTION
+        hidden = self.body(look_up(self.table.weight, ids))
+        return hidden @ self.table.weight.T
+        ### END SOLUTION
+
+
+def pad_vocab_size(vocab_size: int, multiple: int) -> int:
+    """The smallest multiple of `multiple` that is at least `vocab_size`. Both are positive.
+
+    >>> pad_vocab_size(50_257, 64)
+    50304
+    """
+    ### BEGIN SOLUTION
+    return vocab_size + -vocab_size % multiple
+    ### END SOLUTION
+
+
+def mask_padding(logits: Tensor, vocab_size: int) -> Tensor:
+    """A new tensor: `logits` (..., rows), with -inf for every id from `vocab_size` on.
+
+    It keeps the shape, dtype and device, and gradients pass through it. It is a new tensor even
+    when there is no padding.
+
+    >>> mask_padding(torch.tensor([1.0, 2.0, 3.0]), 2).tolist()
+    [1.0, 2.0, -inf]
+    """
+    ### BEGIN SOLUTION
+    masked = logits.clone()
+    masked[..., vocab_size:] = -torch.inf
+    return masked
+    ### END SOLUTION
+
+
+def sample(logits: Tensor, temperature: float) -> Tensor:
+    """Draw one id for each row of `logits` (B, V), from softmax(logits / temperature).
+
+    The result is (B,), int64, on the logits' device. Temperature 0 takes each row's largest logit.
+    Logits may be large, or -inf. Use torch's random numbers, and leave seeding to the caller.
+
+    >>> sample(torch.tensor([[1.0, 3.0, 2.0], [9.0, 0.0, 0.0]]), 0.0).tolist()
+    [1, 0]
+    """
+    ### BEGIN SOLUTION
+    if temperature == 0:
+        return logits.argmax(dim=-1)
+    probabilities = torch.softmax(logits / temperature, dim=-1)
+    return torch.multinomial(probabilities, 1).squeeze(-1)
+    ### END SOLUTION
+
+
+def generate(
+    model: nn.Module,
+    prompt: Sequence[int],
+    steps: int,
+    vocab_size: int,
+    context: int,
+    temperature: float,
+) -> Iterator[int]:
+    """Yield `steps` new ids, as Python ints, each as soon as it is drawn. `prompt` is not empty.
+
+    At each step give `model` the last `context` ids, or all if there are fewer, as a (1, T) tensor
+    on the device of its parameters. Sample from the last position, never an id from `vocab_size`
+    on. The model runs with gradients off, but the caller's code between two ids does not.
+    """
+    ### BEGIN SOLUTION
+    device = next(model.parameters()).device
+    ids = list(prompt)
+    for _ in range(steps):
+        with torch.no_grad():  # left before the yield, or it would stay on in the caller
+            logits = model(torch.tensor([ids[-context:]], device=device))[:, -1]
+        ids.append(int(sample(mask_padding(logits, vocab_size), temperature)))
+        yield ids[-1]
+    ### END SOLUTION
+
+
+def resize_embedding(embedding: nn.Embedding, rows: int) -> nn.Embedding:
+    """A table with `rows` rows: the old ones first, and each new one at the mean of the old.
+
+    It has the old table's dtype and device, and is trainable. It never shrinks: asked for fewer
+    rows, it returns a table of the old size. The old table is left as it was.
+
+    >>> old = nn.Embedding.from_pretrained(torch.tensor([[1.0, 0.0], [3.0, 8.0]]), freeze=False)
+    >>> resize_embedding(old, 3).weight.tolist()
+    [[1.0, 0.0], [3.0, 8.0], [2.0, 4.0]]
+    """
+    ### BEGIN SOLUTION
+    old = embedding.weight.detach()
+    new = old.mean(dim=0).repeat(max(rows - len(old), 0), 1)
+    return nn.Embedding.from_pretrained(torch.cat([old, new]), freeze=False)
+    ### END SOLUTION
+
+
+def startup_check(tokens: Tokens, trained_on: Tokens, rows: int) -> None:
+    """Raise ValueError unless the tokenizer `tokens` may drive a model with `rows` rows.
+
+    Every id in `tokens` needs a row, and every id in `trained_on`, the vocabulary saved with the
+    weights, must still be there and stand for the same bytes. Spare rows, added tokens and gaps
+    between ids are all fine. Neither vocabulary is empty, and neither is in any special order.
+
+    >>> startup_check({0: b"a", 1: b"b", 5: b"<pad>"}, {0: b"a", 1: b"b"}, rows=8)
+    """
+    ### BEGIN SOLUTION
+    if max(tokens) >= rows:
+        raise ValueError(f"id {max(tokens)} has no row: the table has {rows}")
+    for token_id, token in trained_on.items():
+        if tokens.get(token_id) != token:
+            raise ValueError(f"id {token_id} was {token!r} and is now {tokens.get(token_id)!r}")
+    ### END SOLUTION
+
+
+def chunked_loss(hidden: Tensor, weight: Tensor, targets: Tensor, chunk_size: int) -> Tensor:
+    """`F.cross_entropy(hidden @ weight.T, targets)`, with `chunk_size` rows of logits at a time.
+
+    `hidden` is (N, d), `weight` (V, d) and `targets` (N,); the last chunk may be short. The loss,
+    its device and the gradients of `hidden` and `weight` equal the plain loss's. With 32 chunks,
+    peak memory through the forward and backward passes is at most a quarter of the plain loss's.
+    """
+
+    ### BEGIN SOLUTION
+    def total(rows: Tensor, wanted: Tensor) -> Tensor:
+        return F.cross_entropy(rows @ weight.T, wanted, reduction="sum")
+
+    # A checkpoint keeps a chunk's inputs alone, and makes its logits again in the backward pass.
+    chunks = zip(hidden.split(chunk_size), targets.split(chunk_size))
+    totals = [checkpoint(total, rows, wanted, use_reentrant=False) for rows, wanted in chunks]
+    return torch.stack(totals).sum() / len(targets)
+    ### END SOLUTION

@@ -1,0 +1,1 @@
+"""Lesson 6: known mistakes, and right answers written another way."""

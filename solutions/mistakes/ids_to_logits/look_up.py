@@ -1,0 +1,46 @@
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from solutions.mistakes import also_right, mistake
+
+
+@mistake(
+    "It looks as if you multiply by one-hot vectors. The values are right, but each id then costs "
+    "V × d multiplications where copying d numbers would do."
+)
+def one_hot_product(table: Tensor, ids: Tensor) -> Tensor:
+    return F.one_hot(ids, len(table)).to(table.dtype) @ table
+
+
+@mistake("You flatten the ids and do not restore their shape, so the batch's rows run together.")
+def flattened(table: Tensor, ids: Tensor) -> Tensor:
+    return table.index_select(0, ids.flatten())
+
+
+@mistake(
+    "Your rows are cut off from the table, by `detach`, `.data` or a copy into a new tensor, "
+    "so the table would never learn."
+)
+def detached(table: Tensor, ids: Tensor) -> Tensor:
+    return table.detach()[ids]
+
+
+@mistake("You fetch the row before the one asked for. Ids count from 0, as rows do.")
+def counts_from_one(table: Tensor, ids: Tensor) -> Tensor:
+    return table[ids - 1]
+
+
+@mistake("Your result is on the CPU though the table is not. Indexing keeps it with the table.")
+def left_on_the_cpu(table: Tensor, ids: Tensor) -> Tensor:
+    return table.cpu()[ids.cpu()]
+
+
+@also_right
+def with_the_library(table: Tensor, ids: Tensor) -> Tensor:
+    return F.embedding(ids, table)
+
+
+@also_right
+def row_by_row(table: Tensor, ids: Tensor) -> Tensor:
+    return torch.stack([table[i] for i in ids.flatten().tolist()]).reshape(*ids.shape, -1)

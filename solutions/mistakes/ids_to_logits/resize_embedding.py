@@ -1,0 +1,71 @@
+import torch
+from torch import Tensor, nn
+
+from solutions.ids_to_logits import resize_embedding
+from solutions.mistakes import also_right, mistake
+
+
+def _filled(embedding: nn.Embedding, rows: int, value: Tensor | None) -> nn.Embedding:
+    old = embedding.weight.detach()
+    resized = nn.Embedding(max(rows, len(old)), old.shape[1], dtype=old.dtype, device=old.device)
+    resized.weight.data[: len(old)] = old
+    if value is not None:
+        resized.weight.data[len(old) :] = value
+    return resized
+
+
+@mistake(
+    "Your new rows are not the mean row. If they are `nn.Embedding`'s own random ones, they are "
+    "far longer than trained rows, and in a tied head they drown out every real token."
+)
+def random_new_rows(embedding: nn.Embedding, rows: int) -> nn.Embedding:
+    return _filled(embedding, rows, None)
+
+
+@mistake(
+    "Your new rows are zero, so their logit is always 0. Where the real logits are negative, as "
+    "GPT-2's mostly are, the new tokens win. Start them at the mean row."
+)
+def zero_new_rows(embedding: nn.Embedding, rows: int) -> nn.Embedding:
+    return _filled(embedding, rows, torch.tensor(0.0))
+
+
+@mistake("You take the mean of every number in the table. Take each column's: `mean(dim=0)`.")
+def mean_of_everything(embedding: nn.Embedding, rows: int) -> nn.Embedding:
+    return _filled(embedding, rows, embedding.weight.detach().mean())
+
+
+@mistake("Your table is frozen. `from_pretrained` does that unless you pass `freeze=False`.")
+def frozen(embedding: nn.Embedding, rows: int) -> nn.Embedding:
+    return resize_embedding(embedding, rows).requires_grad_(False)
+
+
+@mistake("Asked for fewer rows, you drop trained ones. Their ids would then have no row.")
+def shrinks(embedding: nn.Embedding, rows: int) -> nn.Embedding:
+    weight = resize_embedding(embedding, rows).weight.detach()[:rows]
+    return nn.Embedding.from_pretrained(weight, freeze=False)
+
+
+@mistake("A fresh `nn.Embedding` is float32, whatever the old one was. Pass the old `dtype`.")
+def loses_the_dtype(embedding: nn.Embedding, rows: int) -> nn.Embedding:
+    return resize_embedding(embedding, rows).float()
+
+
+@mistake(
+    "A fresh `nn.Embedding` is on the CPU, and copying rows into it does not move it. "
+    "Pass the old `device`."
+)
+def left_on_the_cpu(embedding: nn.Embedding, rows: int) -> nn.Embedding:
+    return resize_embedding(embedding, rows).cpu()
+
+
+@also_right
+def copied_into_a_fresh_table(embedding: nn.Embedding, rows: int) -> nn.Embedding:
+    count = embedding.num_embeddings
+    if rows <= count:
+        return embedding
+    resized = nn.Embedding(rows, embedding.embedding_dim).to(embedding.weight)
+    with torch.no_grad():
+        resized.weight[:count].copy_(embedding.weight)
+        resized.weight[count:] = embedding.weight.sum(0) / count
+    return resized
