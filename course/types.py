@@ -1,7 +1,7 @@
 """The names that the exercises' signatures use."""
 
 from collections.abc import Mapping
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn, Self, TypeVar
 
 Word = tuple[bytes, ...]
 Pair = tuple[bytes, bytes]
@@ -23,11 +23,17 @@ class FrozenDict(dict[K, V]):
     ordinary dicts.
     """
 
+    source = ""  # the call that made it, which a report shows in place of its contents
+
     def _refuse(self, *args: Any, **kwargs: Any) -> NoReturn:
         raise ReadOnlyError("this table is shared and read-only: change a copy, dict(table)")
 
     __setitem__ = __delitem__ = __ior__ = _refuse
     clear = pop = popitem = setdefault = update = _refuse
+
+    def named(self, source: str) -> Self:
+        self.source = source
+        return self
 
     def __reduce__(self) -> tuple[type, tuple[dict[K, V]]]:
         return dict, (dict(self),)

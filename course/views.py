@@ -83,7 +83,9 @@ def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
         padded, marked = [], []
         for (text, inner), width, right in zip(row, widths, numeric):
             padded.append(text.rjust(width) if right else text.ljust(width))
-            marked.append(f'<{tag} style="text-align:{"right" if right else "left"}">{inner}</{tag}>')
+            marked.append(
+                f'<{tag} style="text-align:{"right" if right else "left"}">{inner}</{tag}>'
+            )
         lines.append("  ".join(padded).rstrip())
         markup.append(f"<tr>{''.join(marked)}</tr>")
     head, *body = markup

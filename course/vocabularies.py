@@ -73,14 +73,15 @@ def load_ranks(name: str) -> Ranks:
             "Restore course/data from git, or install again."
         )
     fields = data.split()
-    return FrozenDict(zip(map(binascii.a2b_base64, fields[0::2]), map(int, fields[1::2])))
+    ranks = FrozenDict(zip(map(binascii.a2b_base64, fields[0::2]), map(int, fields[1::2])))
+    return ranks.named(f'load_ranks("{name}")')
 
 
 @cache
 def load_tokens(name: str) -> Tokens:
     """Each ordinary id's bytes."""
     ranks = load_ranks(name)
-    return FrozenDict(zip(ranks.values(), ranks))
+    return FrozenDict(zip(ranks.values(), ranks)).named(f'load_tokens("{name}")')
 
 
 def load_pattern(name: str) -> str:

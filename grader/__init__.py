@@ -1,0 +1,19 @@
+"""What a notebook imports. Each name loads its code on first use, so that importing is instant."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from grader.notebook import check, hint, mine, ready, solution
+    from grader.quizzes.notebook import quiz
+    from grader.study.overview import show_progress
+
+__all__ = ["check", "hint", "mine", "quiz", "ready", "show_progress", "solution"]
+
+_ELSEWHERE = {"quiz": "grader.quizzes.notebook", "show_progress": "grader.study.overview"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'grader' has no attribute {name!r}")
+    return getattr(importlib.import_module(_ELSEWHERE.get(name, "grader.notebook")), name)

@@ -1,0 +1,52 @@
+"""The real libraries, set up for a learner's code to be measured against."""
+
+import os
+import time
+from collections.abc import Callable
+
+from course.types import Ranks
+
+
+def fastest(work: Callable[[], object], tries: int = 3) -> float:
+    """The processor seconds of the best of a few runs. Other programs hardly disturb it."""
+    times = []
+    for _ in range(tries):
+        start = time.process_time()
+        work()
+        times.append(time.process_time() - start)
+    return max(min(times), time.get_clock_info("process_time").resolution)
+
+
+def hugging_face_trainer(text: str, vocab_size: int, pattern: str) -> Callable[[], object]:
+    """A function that trains byte-level BPE with `tokenizers`, on one thread."""
+    from tokenizers import Regex, Tokenizer, models, pre_tokenizers, trainers
+
+    os.environ["TOKENIZERS_PARALLELISM"] = "false"
+    lines = text.splitlines(keepends=True)  # it is slower on one long string
+
+    def work() -> object:
+        tokenizer = Tokenizer(models.BPE())
+        tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
+            [
+                pre_tokenizers.Split(Regex(pattern), "isolated"),
+                pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False),
+            ]
+        )
+        alphabet = pre_tokenizers.ByteLevel.alphabet()
+        trainer = trainers.BpeTrainer(
+            vocab_size=vocab_size, initial_alphabet=alphabet, show_progress=False
+        )
+        tokenizer.train_from_iterator(lines, trainer)
+        return tokenizer
+
+    return work
+
+
+def tokens_needed(text: str, ranks: Ranks, pattern: str) -> int:
+    """How many tokens tiktoken makes of `text` with a vocabulary of one's own."""
+    import tiktoken
+
+    encoding = tiktoken.Encoding(
+        "own", pat_str=pattern, mergeable_ranks=dict(ranks), special_tokens={}
+    )
+    return len(encoding.encode_ordinary(text))

@@ -1,0 +1,104 @@
+"""One chapter into two notebooks: the worked one, and the blank one that nbgrader strips from it."""
+
+import copy
+import os
+import re
+import tempfile
+from collections import Counter
+from collections.abc import Mapping
+
+import jupytext
+from nbformat import NotebookNode, v4
+
+from course.errors import CourseError
+from course.syllabus import Lesson
+from grader import catalog, cells, reference
+from grader.authoring.checkpoints import add_checkpoints
+
+_KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+
+
+def _nbgrader(grade_id: str, **fields: object) -> dict[str, object]:
+    flags = {"grade": False, "locked": True, "solution": False, "task": False}
+    return {"grade_id": grade_id, "schema_version": 3, **flags, **fields}
+
+
+def _exercise_cells(name: str) -> list[NotebookNode]:
+    answer = v4.new_code_cell(reference.answer_source(name), id=cells.answer_id(name))
+    answer.metadata.nbgrader = _nbgrader(name, solution=True, locked=False)
+    check = v4.new_code_cell(f'check("{name}")', id=cells.check_id(name))
+    points = catalog.exercise(name).points
+    check.metadata.nbgrader = _nbgrader(cells.check_grade_id(name), grade=True, points=points)
+    return [answer, check]
+
+
+def _chapter_cells(text: str) -> list[NotebookNode]:
+    found = []
+    for cell in jupytext.reads(text, fmt="md:myst").cells if text.strip() else ():
+        if cell.cell_type == "markdown":
+            parts = re.split(r"^(?=#{2,3} )", cell.source, flags=re.MULTILINE)
+            found += [v4.new_markdown_cell(part.strip()) for part in parts if part.strip()]
+        else:
+            tags = list(cell.metadata.get("tags", []))
+            tags += [] if cells.SETUP in tags else [cells.DEMO]
+            found.append(v4.new_code_cell(cell.source, metadata={"tags": tags}))
+    return found
+
+
+def worked_notebook(lesson: Lesson) -> NotebookNode:
+    """The lesson with its answers, not yet run."""
+    parts = catalog.DIRECTIVE.split(lesson.chapter.read_text(encoding="utf-8"))
+    if parts[1::2] != list(catalog.names(lesson)):
+        odd = ", ".join(sorted(set(parts[1::2]) ^ set(catalog.names(lesson)))) or "one is repeated"
+        raise CourseError(f"{lesson.chapter.name} and its lesson's exercises differ: {odd}.")
+    body = []
+    for index, part in enumerate(parts):
+        body += _exercise_cells(part) if index % 2 else _chapter_cells(part)
+    body = add_checkpoints(lesson, body)
+    seen: Counter[str] = Counter()
+    for cell in body:
+        if "nbgrader" not in cell.metadata:
+            key = cells.source_id(cell.source)
+            seen[key] += 1
+            cell.id = key if seen[key] == 1 else f"{key}-{seen[key]}"
+    setups = [cell for cell in body if cells.SETUP in cell.metadata.get("tags", ())]
+    for number, cell in enumerate(setups, 1):
+        cell.metadata.nbgrader = _nbgrader(f"setup_{number}")
+    metadata = {
+        "kernelspec": _KERNEL,
+        "language_info": {"name": "python"},
+        "token_school": {"format": cells.FORMAT, "lesson": lesson.number},
+    }
+    return v4.new_notebook(cells=body, metadata=metadata)
+
+
+def student_notebook(worked: NotebookNode) -> NotebookNode:
+    """What `nbgrader generate_assignment` makes of a worked notebook."""
+    from nbgrader import preprocessors
+
+    notebook = copy.deepcopy(worked)
+    steps = ("LockCells", "ClearSolutions", "ClearOutput", "ClearHiddenTests", "ComputeChecksums")
+    for step in (*steps, "CheckCellMetadata"):
+        notebook, _ = getattr(preprocessors, step)().preprocess(notebook, {})
+    return notebook
+
+
+def execute(notebook: NotebookNode, environment: Mapping[str, str] | None = None) -> NotebookNode:
+    """Run a notebook in an empty workspace. A check that does not pass raises."""
+    from nbclient import NotebookClient
+
+    notebook = copy.deepcopy(notebook)
+    metadata = copy.deepcopy(notebook.metadata)
+    with tempfile.TemporaryDirectory() as folder:
+        env = {**os.environ, "TOKEN_SCHOOL_STRICT": "1", "TOKEN_SCHOOL_WORKSPACE": folder}
+        client = NotebookClient(
+            notebook,
+            timeout=1200,
+            record_timing=False,
+            store_widget_state=False,
+            coalesce_streams=True,
+            resources={"metadata": {"path": folder}},
+        )
+        client.execute(env={**env, **(environment or {})})
+    notebook.metadata = metadata  # the kernel adds its Python version
+    return notebook

@@ -1,0 +1,32 @@
+"""How the course marks its own cells, so that they are known again in a learner's copy."""
+
+import hashlib
+from collections.abc import Mapping
+from typing import Any
+
+FORMAT = 1  # of a lesson notebook, kept in its metadata under "token_school"
+SETUP = "setup"  # the tag of cells that answers may depend on
+DEMO = "demo"  # the tag of cells that grading skips
+PREFIX = "ts-"  # of the id of every cell that the course wrote
+
+
+def source_of(cell: Mapping[str, Any]) -> str:
+    source = cell.get("source", "")
+    return source if isinstance(source, str) else "".join(map(str, source or ()))
+
+
+def source_id(source: str) -> str:
+    """The id of a prose or demonstration cell, which also shows whether it has been edited."""
+    return PREFIX + hashlib.sha256(source.encode("utf-8", "replace")).hexdigest()[:10]
+
+
+def answer_id(name: str) -> str:
+    return f"{PREFIX}answer-{name}"
+
+
+def check_id(name: str) -> str:
+    return f"{PREFIX}check-{name}"
+
+
+def check_grade_id(name: str) -> str:
+    return f"check_{name}"

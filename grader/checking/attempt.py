@@ -1,0 +1,213 @@
+"""Running an answer on its cases. This is all that happens in a learner's process."""
+
+import dis
+import inspect
+import linecache
+import time
+import traceback
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from course.types import ReadOnlyError
+from course.watchdog import Overrun, time_limit
+from grader import catalog
+from grader.checking.arguments import fresh, unchanged
+from grader.checking.cases import Case, Wrong
+from grader.checking.plain import from_json, plain, to_json
+from grader.checking.silence import silence
+from grader.checking.watch import Watch, is_learners, profiled
+
+MOST_SECONDS = 60.0  # of processor time, for all the cases of one exercise
+
+Kind = Literal[
+    "value",  # `value` is what was observed
+    "raised",  # `value` names the exception's classes, and `text` is its message
+    "wrong",  # the observer objected: `text` says why, and `value` is the kind of fault
+    "changed",  # `value` is the position of the argument that the answer changed
+    "stub",  # it reached its own `raise NotImplementedError()`
+    "waiting",  # it reached the stub of the exercise named in `value`
+    "delegated",  # it called what `value` names
+    "overrun",  # it was stopped; `value` is "time" or "memory"
+    "frozen",  # it could not be stopped, so its process was killed
+    "missing",  # there is no answer to run: `text` says why
+    "unusable",  # the answer cannot be called, or its process died: `text` says why
+]
+_FINAL = ("stub", "waiting", "delegated")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What happened on one case."""
+
+    kind: Kind
+    value: Any = None
+    text: str = ""
+    lines: tuple[str, ...] = ()  # the learner's own lines of the traceback
+    printed: str = ""
+
+
+@dataclass
+class Attempt:
+    """An outcome for each case, up to the one that ended the run."""
+
+    outcomes: list[Outcome] = field(default_factory=list)
+    calls: list[str] = field(default_factory=list)  # the other exercises that it called
+    parameters: list[str] = field(default_factory=list)
+    printed: int = 0  # characters
+
+    def to_json(self) -> dict[str, Any]:
+        outcomes = [[o.kind, to_json(o.value), o.text, o.lines, o.printed] for o in self.outcomes]
+        return {**vars(self), "outcomes": outcomes}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> "Attempt":
+        outcomes = [
+            Outcome(kind, from_json(value), str(text), tuple(map(str, lines)), str(printed))
+            for kind, value, text, lines, printed in data["outcomes"]
+        ]
+        calls, parameters = list(map(str, data["calls"])), list(map(str, data["parameters"]))
+        return cls(outcomes, calls, parameters, int(data["printed"]))
+
+
+def learners_lines(error: BaseException) -> tuple[str, ...]:
+    """The last few lines of a traceback that the learner wrote."""
+    lines: dict[str, None] = {}
+    for frame, number in traceback.walk_tb(error.__traceback__):
+        code = frame.f_code
+        if is_learners(code.co_filename) and number:
+            source = linecache.getline(code.co_filename, number).strip()
+            place = "the cell" if code.co_name == "<module>" else code.co_name
+            lines[f"line {number}, in {place}: {source}".removesuffix(": ")] = None
+    return tuple(lines)[-4:]
+
+
+def _unwritten(error: BaseException, name: str) -> str | None:
+    """The exercise whose stub, or whose absence, raised this error."""
+    if isinstance(error, NameError) and error.name in catalog.names_before(name):
+        return error.name
+    if not isinstance(error, NotImplementedError):
+        return None
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    code = frames[-1].f_code
+    if not is_learners(code.co_filename) or error.args:
+        return None
+    owners = (frame.f_code.co_qualname.partition(".")[0] for frame in reversed(frames))
+    return next((owner for owner in owners if owner in catalog.names_before(name)), name)
+
+
+def _failure(error: BaseException, name: str, case: Case) -> Outcome:
+    lines = learners_lines(error)
+    if isinstance(error, Wrong):
+        return Outcome("wrong", error.kind, error.why)
+    if isinstance(error, ReadOnlyError):
+        tables = [at for at, argument in enumerate(case.args) if isinstance(argument, dict)]
+        return Outcome("changed", tables[0] if len(tables) == 1 else None, lines=lines)
+    if owner := _unwritten(error, name):
+        return Outcome("stub" if owner == name else "waiting", owner, lines=lines)
+    message = traceback.format_exception_only(error)[-1].strip()[:300]
+    return Outcome("raised", [cls.__name__ for cls in type(error).__mro__], message, lines)
+
+
+def _observe(answer: Any, name: str, case: Case, args: tuple[Any, ...], watch: Watch) -> Outcome:
+    try:
+        with profiled(None if case.timed else watch.hook):
+            result = case.observe(answer, *args)
+        outcome = Outcome("value", plain(result))
+    except (Overrun, KeyboardInterrupt):
+        raise
+    except BaseException as error:
+        outcome = _failure(error, name, case)
+    if watch.handed_to:
+        return Outcome("delegated", watch.handed_to)
+    if outcome.kind == "value":
+        for position, (given, original) in enumerate(zip(args, case.args)):
+            if not unchanged(given, original):
+                return Outcome("changed", position)
+    return outcome
+
+
+def _is_empty(answer: Any) -> bool:
+    """Whether a function's body is only a docstring, `pass` or `...`."""
+    idle = ("RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST")
+    return inspect.isfunction(answer) and all(
+        step.opname in idle and not ("CONST" in step.opname and step.argval is not None)
+        for step in dis.get_instructions(answer)
+    )
+
+
+def _unusable(answer: Any, name: str, parameters: list[str]) -> Outcome | None:
+    if answer is None:
+        return Outcome("missing", text=f"`{name}` is not defined. Run the cell that defines it.")
+    if not callable(answer):
+        text = (
+            f"`{name}` is now a {type(answer).__name__}: some cell used the name for a variable. "
+            "Rename that variable, and run your answer's cell again."
+        )
+        return Outcome("unusable", text=text)
+    if _is_empty(answer):
+        return Outcome("stub", name)
+    try:
+        inspect.signature(answer).bind(*parameters)
+    except ValueError:  # a function written in C may have no signature
+        pass
+    except TypeError:
+        text = (
+            f"The signature is wrong: the check calls `{name}({', '.join(parameters)})`, "
+            f"but yours is `{name}({', '.join(parameter_names(answer))})`."
+        )
+        return Outcome("unusable", text=text)
+    return None
+
+
+def parameter_names(answer: Any) -> list[str]:
+    try:
+        return list(inspect.signature(answer).parameters)
+    except (TypeError, ValueError):
+        return []
+
+
+def run_cases(
+    name: str,
+    namespace: Mapping[str, Any],
+    parameters: list[str],
+    seed: int = 0,
+    trusted: bool = False,
+    before: Callable[[Case, Attempt], float] | None = None,
+) -> Attempt:
+    """Run `namespace[name]` on the cases that `seed` draws.
+
+    `trusted` lets the answer live in `solutions`. `before` is called ahead of each case with the
+    attempt so far, and returns the seconds to allow, or 0 to stop there.
+    """
+    answer = namespace.get(name)
+    if problem := _unusable(answer, name, parameters):
+        return Attempt([problem])
+    cases = catalog.cases(name, seed)
+    watch = Watch(namespace, catalog.lesson_of(name), catalog.exercise(name).forbid, trusted)
+    attempt = Attempt(parameters=parameter_names(answer))
+    given = []  # kept alive, so that an answer which caches by id() sees no id twice
+    deadline = time.process_time() + MOST_SECONDS
+    limit = time_limit(MOST_SECONDS)
+    with silence() as printed:
+        try:
+            with limit:
+                for case in cases:
+                    if not (seconds := before(case, attempt) if before else case.seconds):
+                        break
+                    given.append(fresh(case.args))
+                    limit.restart(min(seconds, deadline - time.process_time()))
+                    outcome = _observe(answer, name, case, given[-1], watch)
+                    if limit.cause:
+                        break
+                    if text := printed.take():
+                        outcome = Outcome(**{**vars(outcome), "printed": text})
+                    attempt.outcomes.append(outcome)
+                    if outcome.kind in _FINAL:
+                        break
+        except Overrun as error:
+            lines = learners_lines(error)[-1:]
+            attempt.outcomes.append(Outcome("overrun", limit.cause, "", lines, printed.take()))
+    attempt.printed = printed.count
+    attempt.calls = [other for other in catalog.names_before(name) if other in watch.calls]
+    return attempt

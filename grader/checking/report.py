@@ -1,0 +1,93 @@
+"""A verdict as plain text, as HTML that reads in any theme, and as JSON."""
+
+import html
+import re
+import textwrap
+from typing import Any
+
+from course.pieces import MONOSPACE
+from grader.checking.verdict import Verdict
+
+# A sign and a word carry each status, so its colour is never the only cue.
+STATUSES = {
+    "passed": ("✓", "passed", "0,158,115"),
+    "failed": ("✗", "not yet", "213,94,0"),
+    "timed_out": ("✗", "timed out", "213,94,0"),
+    "waiting": ("…", "waiting", "230,159,0"),
+    "not_started": ("○", "not started", "128,128,128"),
+}
+
+
+def headline(verdict: Verdict) -> str:
+    word = STATUSES[verdict.status][1]
+    if verdict.status == "passed":
+        cases = f"{verdict.total:,} case{'s' * (verdict.total != 1)}"
+        return f"{word} ({cases}, {verdict.points} point{'s' * (verdict.points != 1)})"
+    if verdict.status == "failed" and verdict.total > 1:
+        return f"{word} ({verdict.passed:,} of {verdict.total:,} cases pass)"
+    return word
+
+
+def _sentences(verdict: Verdict) -> list[str]:
+    nudge = f'`hint("{verdict.name}")` gives a nudge.' if verdict.rows else ""
+    return [text for text in (verdict.why, verdict.advice, verdict.note, nudge) if text]
+
+
+def as_text(verdict: Verdict) -> str:
+    blocks = [f"{verdict.name}: {headline(verdict)}"]
+    if verdict.rows:
+        width = max(len(label) for label, _ in verdict.rows) + 2
+        hanging = "\n" + " " * (width + 2)
+        lines = [
+            f"  {label:{width}}" + shown.text.replace("\n", hanging)
+            for label, shown in verdict.rows
+        ]
+        blocks.append("\n".join(lines))
+    blocks += [textwrap.indent(text, "  ") for text in _sentences(verdict)]
+    return ("\n\n" if verdict.rows else "\n").join(blocks)
+
+
+def sentence_html(text: str) -> str:
+    """Text as HTML, with `backticks` as code."""
+    return re.sub(r"`([^`\n]+)`", r"<code>\1</code>", html.escape(text))
+
+
+def panel(title: str, body: str, colour: str = "86,180,233") -> str:
+    """A tinted box. Styles are inline, as an untrusted notebook drops style sheets."""
+    return (
+        f'<div style="border-left:4px solid rgb({colour});background-color:rgba({colour},0.09);'
+        f'padding:6px 12px;line-height:1.5">{title}{body}</div>'
+    )
+
+
+def as_html(verdict: Verdict) -> str:
+    sign, _, colour = STATUSES[verdict.status]
+    title = f"<strong>{sign} {html.escape(verdict.name)}</strong>: {headline(verdict)}"
+    cell = "text-align:left;vertical-align:top;padding:2px 16px 2px 0;max-width:none"
+    rows = "".join(
+        f'<tr style="background:transparent"><th style="{cell}">{html.escape(label)}</th>'
+        f'<td style="{cell};{MONOSPACE};white-space:pre-wrap">{shown.html}</td></tr>'
+        for label, shown in verdict.rows
+    )
+    body = f'<table style="margin:6px 0;table-layout:auto">{rows}</table>' if rows else ""
+    if verdict.mistake:
+        name = html.escape(verdict.mistake.replace("_", " ").capitalize())
+        lead = {verdict.advice: f"<strong>{name}.</strong> "}
+    else:
+        lead = {}
+    body += "".join(
+        f'<div style="margin-top:4px">{lead.get(text, "")}{sentence_html(text)}</div>'
+        for text in _sentences(verdict)
+    )
+    return panel(title, body, colour)
+
+
+def as_json(verdict: Verdict) -> dict[str, Any]:
+    return {
+        "name": verdict.name,
+        "status": verdict.status,
+        "points": verdict.points,
+        "max_points": verdict.max_points,
+        "mistake": verdict.mistake,
+        "message": as_text(verdict),
+    }

@@ -1,0 +1,50 @@
+"""The `token-school` command. Only the chosen command's module is imported."""
+
+import argparse
+import importlib
+import io
+import sys
+from collections.abc import Sequence
+
+from course.errors import CourseError
+
+# Each module in grader/commands has `configure(parser)` and `run(args)`.
+COMMANDS = {
+    "start": ("start", "make the workspace and open JupyterLab at the next unfinished lesson"),
+    "check": ("check", "grade a saved notebook"),
+    "progress": ("progress", "show what is done and what to do next"),
+    "quiz": ("quiz", "take a lesson's checkpoint quiz"),
+    "review": ("review", "go over the quiz questions that you missed"),
+    "update": ("update", "bring new lessons into the workspace, keeping your work"),
+    "reset": ("reset", "restore one lesson or one exercise, after a backup"),
+    "doctor": ("doctor", "check the environment, the kernel, the data and the device"),
+    "class": ("classroom", "set up, release, grade and export a class"),
+    "build": ("build", "for authors: regenerate the notebooks and expected values"),
+    "audit": ("audit", "for authors: test the checks themselves"),
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a token may be in any script, the locale not
+            stream.reconfigure(errors="backslashreplace")
+    parser = argparse.ArgumentParser(
+        prog="token-school",
+        description="Learn how text becomes a language model's input and output.",
+    )
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, (module_name, summary) in COMMANDS.items():
+        description = f"{summary[0].upper()}{summary[1:]}."
+        command = commands.add_parser(name, help=summary, description=description)
+        if arguments[:1] == [name]:
+            module = importlib.import_module(f"grader.commands.{module_name}")
+            module.configure(command)
+    args = parser.parse_args(arguments)
+    try:
+        return module.run(args)
+    except (CourseError, OSError) as error:
+        print(f"token-school: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130

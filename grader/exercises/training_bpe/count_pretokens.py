@@ -1,0 +1,29 @@
+from collections.abc import Iterator
+from random import Random
+
+from course.vocabularies import VOCABULARIES, load_pattern
+from grader.checking.cases import TOKENIZERS, Case, Exercise
+from grader.exercises.texts import AWKWARD, jumble, passage
+
+
+def cases(rng: Random) -> Iterator[Case]:
+    gpt2 = load_pattern("r50k_base")
+    for text in sorted((*AWKWARD, "a a a", "a.a.a", "a\n\n\nb\n\n\nb"), key=len):
+        yield Case(text, gpt2)
+    for pattern in (r"[\s\S]+", r"\p{L}+", *map(load_pattern, VOCABULARIES)):
+        yield Case("1234 ab.ab", pattern)
+        yield Case(jumble(rng, 8), pattern)
+        yield Case(passage(rng, 200), pattern)
+
+
+EXERCISE = Exercise(
+    points=1,
+    cases=cases,
+    forbid=TOKENIZERS,
+    hints=(
+        "There are three steps: find the pre-tokens, count them, and spell each as bytes.",
+        "`regex.findall(pattern, text)` lists the pre-tokens, and `Counter` counts a list. "
+        "Looping over a `bytes` object gives ints, and `bytes([n])` turns one back into a byte.",
+        "A pre-token `piece` becomes the key `tuple(bytes([b]) for b in piece.encode())`.",
+    ),
+)

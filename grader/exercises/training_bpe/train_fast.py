@@ -1,0 +1,58 @@
+from collections.abc import Callable, Iterator
+from random import Random
+from typing import Any
+
+from course.vocabularies import load_pattern
+from grader.checking.cases import TOKENIZERS, Case, Exercise, Wrong
+from grader.checking.speed import within
+from grader.exercises.texts import passage
+from grader.exercises.training_bpe._training import training_cases
+
+MERGES = 500
+PASSES = 170  # recounting costs 700 passes or more, and an index of words about 60
+
+
+def _timed(answer: Callable[..., Any], text: str, vocab_size: int, pattern: str) -> Any:
+    words = [word.encode() for word in set(text.split())]
+    results: list[Any] = []
+
+    def one_pass() -> None:
+        """The yardstick: a plain Python loop that visits every byte of every distinct word."""
+        tally: dict[tuple[int, int], int] = {}
+        for word in words:
+            for key in enumerate(word):
+                tally[key] = tally.get(key, 0) + 1
+
+    def run() -> None:
+        results.append(answer(text, vocab_size, pattern))
+
+    if not within(PASSES, one_pass, run):
+        raise Wrong(
+            f"Too slow: these {MERGES} merges took longer than {PASSES} plain passes "
+            "over the distinct words."
+        )
+    return results[0]
+
+
+def cases(rng: Random) -> Iterator[Case]:
+    yield from training_cases(rng)
+    gpt2 = load_pattern("r50k_base")
+    yield Case(passage(rng, 1500), 356, gpt2, seconds=5)
+    text = passage(rng, 150_000, "en_novel")
+    yield Case(text, 256 + MERGES, gpt2, observe=_timed, timed=True, seconds=30)
+
+
+EXERCISE = Exercise(
+    points=4,
+    cases=cases,
+    forbid=TOKENIZERS,
+    hints=(
+        "Keep three things between merges: a list of the words, the count of each pair, "
+        "and for each pair the set of the positions in that list of the words that hold it.",
+        "To merge a pair, visit only the words in its set. For each, subtract all its old pairs "
+        "from the counts, merge it, and add all its new pairs. Redoing the whole word "
+        "gets a|a|a right with no special case.",
+        "Loop over a copy of the set. Add the word's position to the set of each new pair, "
+        "and delete a pair whose count reaches zero, so that training stops when none is left.",
+    ),
+)

@@ -1,0 +1,1 @@
+"""Running a saved notebook's answers, and nothing else in it."""

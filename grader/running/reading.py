@@ -1,0 +1,85 @@
+"""A saved notebook, or a script exported from one, as the source of each code cell."""
+
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from course.errors import CourseError
+from course.files import decode_text, read_bytes
+from course.syllabus import LESSONS, Lesson
+from grader import catalog, cells
+
+_OTHER_FILES = {b"%PDF": "a PDF", b"PK\x03\x04": "a zip archive", b"\x89PNG": "an image"}
+_CELL_MARK = re.compile(r"^# ?(?:In ?\[[ \d*]*\]:?|%%(?: .*)?|<codecell>)[ \t]*$", re.MULTILINE)
+
+
+def _text(path: Path) -> str:
+    data = read_bytes(path)
+    for magic, kind in _OTHER_FILES.items():
+        if data.startswith(magic):
+            raise CourseError(f"{path.name} is {kind}, not a notebook.")
+    text = decode_text(data, path.name, fallback="cp1252")
+    if not text.strip():
+        raise CourseError(f"{path.name} is empty.")
+    return text
+
+
+def _parse(text: str, name: str) -> dict[str, Any]:
+    try:
+        notebook = json.loads(text, strict=False)
+    except (ValueError, RecursionError) as error:
+        if text.lstrip().startswith("<"):
+            cause = "it is a web page"
+        elif re.search(r"^<{7} ", text, re.MULTILINE):
+            cause = "it holds the markers of a git conflict"
+        else:
+            cause = f"its JSON is cut short or damaged ({error})"
+        raise CourseError(f"{name} is not a readable notebook: {cause}.") from error
+    found = notebook.get("cells") if isinstance(notebook, dict) else None
+    if not isinstance(found, list) or not all(
+        isinstance(cell, dict) and isinstance(cell.get("source") or "", str | list)
+        for cell in found
+    ):
+        raise CourseError(f"{name} is JSON, but not a notebook: it has no list of cells.")
+    return notebook
+
+
+def read_notebook(path: Path) -> dict[str, Any]:
+    """A notebook's JSON, in whatever encoding it was saved. Only its list of cells is vouched for."""
+    return _parse(_text(path), path.name)
+
+
+def _script_cells(text: str) -> list[str]:
+    if _CELL_MARK.search(text):
+        return _CELL_MARK.split(text)
+    try:
+        compile(text, "", "exec", dont_inherit=True)
+    except (SyntaxError, ValueError):  # lose the broken definition alone, as a notebook would
+        return re.split(r"\n\n(?=def |class |@|import |from )", text)
+    return [text]
+
+
+def read_code(path: Path) -> list[str]:
+    """The code cells of a notebook or a script, in order."""
+    text = _text(path)
+    if path.suffix.lower() == ".py" and not text.lstrip().startswith("{"):
+        return _script_cells(re.sub(r"\r\n?", "\n", text))
+    found = _parse(text, path.name)["cells"]
+    sources = [cells.source_of(cell) for cell in found if cell.get("cell_type") == "code"]
+    return [re.sub(r"\r\n?", "\n", source) for source in sources]
+
+
+def defined_in(source: str) -> set[str]:
+    """The functions and classes that a cell's text defines, even if it does not parse."""
+    return set(re.findall(r"^[ \t]*(?:def|class)[ \t]+(\w+)", source, re.MULTILINE))
+
+
+def which_lesson(code: Sequence[str]) -> Lesson | None:
+    """The lesson of which the code defines or checks the most exercises."""
+    text = "\n".join(code)
+    named = defined_in(text) | set(re.findall(r"""\bcheck\(\s*["']?(\w+)""", text))
+    counts = {lesson: len(named.intersection(catalog.names(lesson))) for lesson in LESSONS}
+    best = max(counts, key=counts.__getitem__)
+    return best if counts[best] else None

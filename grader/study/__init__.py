@@ -1,0 +1,1 @@
+"""Self-paced study: the progress view, and keeping a workspace current and sound."""

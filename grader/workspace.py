@@ -1,0 +1,37 @@
+"""Where a learner's notebooks and progress live."""
+
+import os
+from pathlib import Path
+
+from course.errors import CourseError
+from course.files import write_whole
+from course.syllabus import LESSONS, ROOT, Lesson
+
+STATE = ".token-school"  # the workspace's folder for progress and backups
+
+
+def find_workspace() -> Path:
+    """TOKEN_SCHOOL_WORKSPACE; else this folder, if lessons are in it; else the default place."""
+    if named := os.environ.get("TOKEN_SCHOOL_WORKSPACE"):
+        return Path(named).expanduser().resolve()
+    here = Path.cwd().resolve()
+    has_lessons = any((here / lesson.filename).exists() for lesson in LESSONS)
+    if has_lessons and here not in (ROOT / "lessons", ROOT / "solutions"):
+        return here
+    in_checkout = (ROOT / "run.py").exists()
+    return ROOT / "workspace" if in_checkout else Path.home() / "token-school-workspace"
+
+
+def notebook_path(lesson: Lesson) -> Path:
+    return find_workspace() / lesson.filename
+
+
+def add_missing_lessons() -> list[Lesson]:
+    """Copy in the lessons that the workspace lacks, making it if need be."""
+    folder = find_workspace()
+    if folder.is_file():
+        raise CourseError(f"The workspace {folder} is a file. It has to be a folder.")
+    missing = [lesson for lesson in LESSONS if not notebook_path(lesson).exists()]
+    for lesson in missing:
+        write_whole(notebook_path(lesson), lesson.notebook.read_bytes())
+    return missing

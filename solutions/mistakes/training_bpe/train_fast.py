@@ -1,0 +1,82 @@
+from collections import Counter, defaultdict
+from itertools import pairwise
+
+from course.types import Pair
+from solutions.mistakes import also_right, mistake
+from solutions.training_bpe import best_pair, count_pairs, count_pretokens, merge, train
+
+
+def _indexed(text: str, vocab_size: int, pattern: str, flaw: str = "") -> list[Pair]:
+    """The trainer that the lesson describes, with one flaw or none."""
+    counted = count_pretokens(text, pattern)
+    words, weights = list(counted), list(counted.values())
+    counts = Counter(count_pairs(counted))
+    holders = defaultdict(set)
+    for at, word in enumerate(words):
+        for pair in pairwise(word):
+            holders[pair].add(at)
+    merges: list[Pair] = []
+    while counts and 256 + len(merges) < vocab_size:
+        best = max(counts, key=counts.__getitem__) if flaw == "ties" else best_pair(counts)
+        merges.append(best)
+        for at in holders.pop(best, ()):
+            weight = 1 if flaw == "weights" else weights[at]
+            for pair in pairwise(words[at]) if flaw != "subtract" else ():
+                counts[pair] -= weight
+                if counts[pair] <= 0 and flaw != "zeros":
+                    del counts[pair]
+            words[at] = merge(words[at], best)
+            for pair in pairwise(words[at]):
+                counts[pair] += weight
+                if flaw != "index":
+                    holders[pair].add(at)
+        if flaw != "zeros":
+            del counts[best]
+    return merges
+
+
+@also_right
+def with_an_index_of_words(text: str, vocab_size: int, pattern: str) -> list[Pair]:
+    return _indexed(text, vocab_size, pattern)
+
+
+@mistake(
+    "The merges are right, but it looks as if every merge still goes through every word. "
+    "Keep the counts, and update only the words that hold the pair."
+)
+def still_recounts(text: str, vocab_size: int, pattern: str) -> list[Pair]:
+    return train(text, vocab_size, pattern)
+
+
+@mistake(
+    "You merge pairs that no longer occur. Delete a pair when its count reaches zero, "
+    "so that training stops when none is left."
+)
+def zero_counts_kept(text: str, vocab_size: int, pattern: str) -> list[Pair]:
+    return _indexed(text, vocab_size, pattern, "zeros")
+
+
+@mistake(
+    "A merge also destroys the pairs on either side of it, and yours keep their old counts. "
+    "Subtract a word's old pairs before you add its new ones."
+)
+def neighbours_not_subtracted(text: str, vocab_size: int, pattern: str) -> list[Pair]:
+    return _indexed(text, vocab_size, pattern, "subtract")
+
+
+@mistake(
+    "It looks as if new pairs are counted but not entered in the index, "
+    "so merging one of them changes no word."
+)
+def new_pairs_not_indexed(text: str, vocab_size: int, pattern: str) -> list[Pair]:
+    return _indexed(text, vocab_size, pattern, "index")
+
+
+@mistake("It looks as if you update counts by 1. Use the number of times that the word occurs.")
+def updates_not_weighted(text: str, vocab_size: int, pattern: str) -> list[Pair]:
+    return _indexed(text, vocab_size, pattern, "weights")
+
+
+@mistake("A tie goes to the pair counted first. It should go to the greatest, as in `best_pair`.")
+def ties_by_first_seen(text: str, vocab_size: int, pattern: str) -> list[Pair]:
+    return _indexed(text, vocab_size, pattern, "ties")
