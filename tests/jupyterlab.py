@@ -37,7 +37,7 @@ _SETTINGS = {
 
 
 class Lab:
-    """A browser page on a running server. A cell is named by its index, or by text in its source."""
+    """A page on a running server. A cell is named by its index, or by text in its source."""
 
     def __init__(self, page, url, token, folder):
         self.page, self.url, self.token, self.folder = page, url, token, folder
@@ -121,7 +121,7 @@ class Lab:
         """Change to the `light` or the `dark` theme."""
         name = f"JupyterLab {theme.title()}"
         self.command("apputils:change-theme", theme=name)
-        self.page.locator(f'body[data-jp-theme-name="{name}"]').wait_for()
+        self.page.locator(f'body[data-jp-theme-name="{name}"]').wait_for(state="attached")
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")
 
     def screenshot(self, path, cell=None):

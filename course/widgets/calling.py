@@ -70,18 +70,20 @@ def attempt(
     """`read(function(*arguments))` under a time limit. `read` may raise `Unusable`."""
     printed = _Printed()
     value, problem = None, ""
+    limit = time_limit(SECONDS)
     try:
         with (
             contextlib.redirect_stdout(printed),
             contextlib.redirect_stderr(printed),
-            time_limit(SECONDS),
+            limit,
         ):
             value = read(function(*arguments))
     except NotImplementedError:
         problem = f"{name} is not written yet. Write it, run its cell, then run this one again."
         return Outcome(problem=problem, unwritten=True)
     except Overrun:
-        problem = f"{name} was stopped after {SECONDS:g} seconds. Does every loop in it end?"
+        why = "as it filled memory" if limit.cause == "memory" else f"after {SECONDS:g} seconds"
+        problem = f"{name} was stopped {why}. Does every loop in it end?"
     except Unusable as error:
         problem = f"{name} {error}"
     except KeyboardInterrupt:

@@ -1,5 +1,6 @@
 """The ipywidgets parts that the widgets share."""
 
+from html import escape
 from typing import Any
 
 import ipywidgets
@@ -8,7 +9,7 @@ import traitlets
 from course.errors import CourseError
 from course.widgets.markup import encodable
 
-_SHEET = """<style>
+_RULES = """
 .ts-widget{padding:10px 12px;border:1px solid rgba(128,128,128,.35);border-radius:6px}
 .ts-widget .widget-html-content{min-width:0}
 .ts-widget .ts-row{flex-wrap:wrap;align-items:center;gap:2px 14px}
@@ -17,8 +18,33 @@ _SHEET = """<style>
 .ts-widget :focus-visible{outline:2px solid var(--jp-brand-color1,#1976d2)!important;
   outline-offset:-1px}
 .ts-widget .noUi-handle:focus-visible{outline-offset:2px}
+.ts-widget .ts-presets{gap:2px;margin-bottom:6px}
+.ts-widget .ts-text{flex-wrap:wrap}
+.ts-widget .ts-text[data-note]::after{content:attr(data-note);width:100%;font-weight:bold}
 .ts-widget .jupyter-button{border:1px solid rgba(128,128,128,.55);border-radius:3px}
-</style>"""
+"""
+
+# Two things that ipywidgets has no setting for. A slider gets a name for screen readers. And a
+# paste is cut to 20,000 lines, since Chromium takes half a minute to lay out a million.
+_ON_LOAD = r"""
+const frame = this.closest('.ts-widget');
+for (const slider of frame.querySelectorAll('.widget-slider')) {
+  const name = slider.querySelector('label').textContent;
+  slider.querySelector('[role=slider]')?.setAttribute('aria-label', name);
+}
+frame.onbeforeinput = ({target: box, data}) => {
+  const row = box.closest('.ts-text');
+  if (!row) return;
+  delete row.dataset.note;
+  const lines = (data ?? '').split('\n', 20001);
+  if (lines.length <= 20000) return;
+  box.setRangeText(lines.slice(0, -1).join('\n'), box.selectionStart, box.selectionEnd, 'end');
+  box.dispatchEvent(new Event('input', {bubbles: true}));
+  row.dataset.note = 'Only the first 20,000 lines were pasted.';
+  return false;
+};
+"""
+_SHEET = f'<style onload="{escape(_ON_LOAD)}">{_RULES}</style>'
 
 LABEL = {"description_width": "initial"}
 

@@ -5,7 +5,6 @@ successive rank, and their results are compared.
 """
 
 import numbers
-import time
 from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import accumulate, pairwise
@@ -18,7 +17,7 @@ from course.vocabularies import load_ranks
 from course.widgets import controls, markup
 from course.widgets.calling import Outcome, Unusable, as_list, attempt, brief
 from course.widgets.markup import Rendering, Tone, counted
-from course.widgets.stepping import WALK_SECONDS, Step, Stepper, Walk, conclude, require_function
+from course.widgets.stepping import Step, Stepper, Walk, conclude, require_function, stopwatch
 
 SAMPLE = " woebegone"
 MOST_BYTES = 48
@@ -102,7 +101,7 @@ def _body(before: Word, expected: Word, mine: Word | None, ranks: Ranks, cut: in
         ],
         "ll",
     )
-    note = "A new token is bold and underlined. " + markup.LEGEND
+    note = "A new token is bold and underlined. · is a space, and a dashed box part of a character."
     title = "Neighbours that could be joined"
     table = markup.table(["Pair", "Rank", ""], rows, "lrl") if rows else "There are none."
     lines = [f"  {label:<9}{pieces_text(word)}" for label, word, _ in states]
@@ -126,7 +125,7 @@ def walk_encoding(encode_piece: EncodePiece, text: str, ranks: Ranks) -> Walk:
     table = {byte: ranks[byte] for byte in singles if byte in ranks}
     joins = sorted((ranks[part], part) for part in parts if part in ranks)
     steps: list[Step] = []
-    deadline = time.monotonic() + WALK_SECONDS
+    too_long = stopwatch()
     for cut, token in joins or [(ranks[before[0]], before[0])]:
         table[token] = cut
         expected = _expected(piece, table)
@@ -136,11 +135,12 @@ def walk_encoding(encode_piece: EncodePiece, text: str, ranks: Ranks) -> Walk:
         if tone != "good" or expected != before or not joins:
             title = f"ranks cut off after {cut}, {pieces_text([token])}" if joins else "no merge"
             body = _body(before, expected, outcome.value, ranks, cut)
-            steps.append(Step(title, tone, message, body, outcome.printed))
+            made = token if joins and tone == "good" else b""
+            steps.append(Step(title, tone, message, body, outcome.printed, made))
         if tone != "good":
             break
         before = expected
-        if steps and time.monotonic() > deadline:
+        if steps and too_long():
             ending += "It is slow on this piece, so the stepper stops there."
             break
     if not steps:

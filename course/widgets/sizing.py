@@ -17,6 +17,7 @@ _SIZES = sorted(
 _WIDTHS = sorted(
     {*(2**n for n in range(6, 15)), 384, 1280, 3072, 5120, *(m.d_model for m in MODELS.values())}
 )
+_ALIGNED = {"description_width": "90px"}
 _COLOURS = {"Table": markup.ORANGE, "Head": markup.BLUE, "Body": markup.GREY}
 
 
@@ -83,7 +84,7 @@ def _slider(label: str, values: list[int], css_class: str) -> ipywidgets.Selecti
     return ipywidgets.SelectionSlider(
         options=[(f"{value:,}", value) for value in values],
         description=label,
-        style={"description_width": "90px"},
+        style=_ALIGNED,
         layout={"width": "auto", "max_width": "620px"},
     ).add_class(css_class)
 
@@ -92,37 +93,31 @@ class SizingExplorer:
     """The explorer's controls, and the view that follows them."""
 
     def __init__(self, model: str) -> None:
-        self.model = ipywidgets.Dropdown(
-            options=list(MODELS),
-            value=model,
-            description="Start from",
-            style={"description_width": "90px"},
-            layout={"width": "240px"},
-        )
-        self.bits = ipywidgets.Dropdown(
-            options=[32, 16, 8, 4],
-            value=16,
-            description="Bits a parameter",
-            style=controls.LABEL,
-            layout={"width": "175px"},
-        )
+        # Buttons and sliders only: JupyterLab takes a drop-down list's arrow keys for itself.
+        self.presets = {
+            name: ipywidgets.Button(description=name, layout={"width": "auto"}) for name in MODELS
+        }
         self.vocab_size = _slider("Vocabulary V", _SIZES, "ts-vocab-size")
         self.d_model = _slider("Width d", _WIDTHS, "ts-d-model")
         self.depth = _slider("Depth", list(range(1, 129)), "ts-depth")
+        self.bits = _slider("Bits a weight", [4, 8, 16, 32], "ts-bits")
+        self.bits.value = 16
         self.tied = ipywidgets.Checkbox(
-            description="Tie the head to the table", indent=False, layout={"width": "auto"}
+            description="Tie the head to the table", style=_ALIGNED, layout={"width": "auto"}
         )
         self.view = controls.view()
-        sliders = (self.vocab_size, self.d_model, self.depth)
-        options = controls.row(self.model, self.bits, self.tied)
-        self.widget = controls.frame("ts-sizing-explorer", options, *sliders, self.view)
-        self._load()
-        self.model.observe(self._load, "value")
-        for control in (*sliders, self.tied, self.bits):
+        label = ipywidgets.Label("Start from", layout={"width": "94px"})
+        presets = controls.row(label, *self.presets.values()).add_class("ts-presets")
+        settings = (self.vocab_size, self.d_model, self.depth, self.bits, self.tied)
+        self.widget = controls.frame("ts-sizing-explorer", presets, *settings, self.view)
+        self._load(model)
+        for button in self.presets.values():
+            button.on_click(lambda pressed: self._load(pressed.description))
+        for control in settings:
             control.observe(self._redraw, "value")
 
-    def _load(self, change: object = None) -> None:
-        shape = MODELS[self.model.value]
+    def _load(self, model: str) -> None:
+        self._model, shape = model, MODELS[model]
         with self.view.hold_sync():  # the shapes on the way there are not worth drawing
             self.vocab_size.value, self.d_model.value = shape.vocab_size, shape.d_model
             self.depth.value, self.tied.value = shape.depth, shape.tied
@@ -130,13 +125,13 @@ class SizingExplorer:
 
     def _redraw(self, change: object = None) -> None:
         shape = replace(
-            MODELS[self.model.value],
+            MODELS[self._model],
             vocab_size=self.vocab_size.value,
             d_model=self.d_model.value,
             depth=self.depth.value,
             tied=self.tied.value,
         )
-        self.rendering = render_sizing(shape, self.bits.value, self.model.value)
+        self.rendering = render_sizing(shape, self.bits.value, self._model)
         self.view.value = self.rendering.markup
 
 

@@ -1,5 +1,6 @@
 """What the two merge steppers share: a walk of checked steps, and the controls that move on it."""
 
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -7,13 +8,23 @@ from html import escape
 import ipywidgets
 
 from course.errors import CourseError
-from course.pieces import RULE
+from course.pieces import MONOSPACE, RULE, visible
+from course.watchdog import patience
 from course.widgets import controls, markup
 from course.widgets.calling import brief
 from course.widgets.fallback import show_widget
 from course.widgets.markup import Rendering, Tone
 
-WALK_SECONDS = 5.0  # a slow answer gets a shorter walk
+_WALK_SECONDS = 3.0
+
+
+def stopwatch() -> Callable[[], bool]:
+    """A function that says whether a walk has run too long. It allows for a busy machine."""
+    wall, cpu = time.monotonic(), time.process_time()
+    return lambda: (
+        time.process_time() - cpu > _WALK_SECONDS
+        or time.monotonic() - wall > patience(_WALK_SECONDS)
+    )
 
 
 @dataclass(frozen=True)
@@ -25,6 +36,12 @@ class Step:
     message: str
     body: Rendering
     printed: str = ""
+    made: bytes = b""  # the token that a good step makes
+
+    @property
+    def mark(self) -> str:
+        """The step in a few characters."""
+        return f"{markup.SIGNS[self.tone]} {visible(self.made[:24])}".rstrip()
 
 
 @dataclass(frozen=True)
@@ -63,10 +80,12 @@ def _trail(walk: Walk, current: int) -> str:
             style += f";border-bottom:3px solid rgb({markup.BLUE});font-weight:bold"
             style += f";background-color:rgba({markup.BLUE},0.3)"
         marks.append(
-            f'<span style="display:inline-block;margin:1px 3px 1px 0;padding:0 5px;font-size:11px;'
-            f'border-radius:3px;{style}">{index + 1} {markup.SIGNS[step.tone]}</span>'
+            f'<span style="display:inline-block;margin:1px 3px 1px 0;padding:0 5px;font-size:12px;'
+            f'border-radius:3px;{style}">{index + 1} {escape(step.mark)}</span>'
         )
-    return f'<div class="ts-trail" style="margin:4px 0">{"".join(marks)}</div>'
+    return (
+        f'<div class="ts-trail" dir="ltr" style="margin:4px 0;{MONOSPACE}">{"".join(marks)}</div>'
+    )
 
 
 def render_step(walk: Walk, index: int) -> Rendering:
@@ -75,7 +94,14 @@ def render_step(walk: Walk, index: int) -> Rendering:
         return Rendering(walk.summary, markup.page(markup.callout(walk.tone, walk.summary)))
     step = walk.steps[index]
     title = f"Step {index + 1} of {len(walk.steps)}: {step.title}"
-    lines = [walk.summary, title, f"{markup.SIGNS[step.tone]} {step.message}", step.body.text]
+    trail = "  ".join(f"{number} {each.mark}" for number, each in enumerate(walk.steps, 1))
+    lines = [
+        walk.summary,
+        trail,
+        title,
+        f"{markup.SIGNS[step.tone]} {step.message}",
+        step.body.text,
+    ]
     parts = [
         f'<div class="ts-summary" style="margin-top:4px">{escape(walk.summary)}</div>',
         _trail(walk, index),

@@ -67,7 +67,7 @@ def _column(split: Split, price: float, ids: bool, hexadecimal: bool) -> Renderi
         if ids and split.ids is not None:
             lines.append(" ".join(map(str, split.ids[: len(split.pieces)])))
         parts.append(
-            '<div class="ts-tokens" style="max-height:360px;overflow:auto;line-height:1.3">'
+            '<div class="ts-tokens" style="max-height:440px;overflow:auto;line-height:1.3">'
             f"{_tokens(split, ids, hexadecimal)}</div>"
         )
         if len(split.pieces) < (split.count or 0):

@@ -4,7 +4,6 @@ Nothing here trains. Hugging Face's BPE replays the learner's merges so far, and
 compared with a tally of what that leaves.
 """
 
-import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import pairwise
@@ -19,7 +18,7 @@ from course.vocabularies import load_pattern
 from course.widgets import controls, markup
 from course.widgets.calling import Outcome, Unusable, as_list, attempt, brief
 from course.widgets.markup import Rendering, Tone, counted
-from course.widgets.stepping import WALK_SECONDS, Step, Stepper, Walk, conclude, require_function
+from course.widgets.stepping import Step, Stepper, Walk, conclude, require_function, stopwatch
 
 SAMPLE = "the whale, the whaler and the whaling ship: the ship sails where the whale sails"
 MOST_STEPS = 30
@@ -165,7 +164,7 @@ def walk_training(train: Train, text: str, pattern: str) -> Walk:
     steps: list[Step] = []
     done: list[Pair] = []
     _standings(_replay([], []))  # so that the libraries' import is not put down to a slow answer
-    deadline = time.monotonic() + WALK_SECONDS
+    too_long = stopwatch()
     for size in range(257, 257 + MOST_STEPS):
         words = _replay(pre_tokens, done)
         standings = _standings(words)
@@ -176,11 +175,13 @@ def walk_training(train: Train, text: str, pattern: str) -> Walk:
         body = Rendering(
             f"{left.text}\n{right.text}", markup.columns([left.markup, right.markup], 260)
         )
-        steps.append(Step(f"train(text, {size}, pattern)", tone, message, body, outcome.printed))
+        made = b"".join(mine) if mine and tone == "good" else b""
+        title = f"train(text, {size}, pattern)"
+        steps.append(Step(title, tone, message, body, outcome.printed, made))
         if tone != "good" or not standings:
             break
         done = outcome.value
-        if time.monotonic() > deadline:
+        if too_long():
             ending += "It is slow on this text, so the stepper stops there."
             break
     else:

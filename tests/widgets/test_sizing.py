@@ -39,7 +39,7 @@ def test_every_preset_can_be_set_on_the_sliders():
     panel = SizingExplorer("Llama-3-8B")
     assert "8,030,261,248" in panel.view.value and "16.1 GB" in panel.view.value
     for name in MODELS:
-        panel.model.value = name
+        panel.presets[name].click()
         assert panel.rendering.text.startswith(f"{name}: V =")
 
 

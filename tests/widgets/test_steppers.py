@@ -120,7 +120,7 @@ def test_an_encoding_fault_is_named(encode, text, said):
         (answers.endless, "bad", "It printed:\nagain"),
         (lambda *arguments: None, "bad", "Is a return missing?"),
         (lambda *arguments: {}, "bad", "type dict"),
-        (lambda: [], "bad", "TypeError"),
+        (lambda only: [], "bad", "TypeError"),
     ],
 )
 def test_an_unusable_answer_still_gets_the_first_step(walk_with, function, tone, said, impatient):
