@@ -1,0 +1,56 @@
+"""Marking a reply, and naming the misconception behind a wrong one."""
+
+from grader.quizzes.keys import agrees, require_key, solve, written
+from grader.quizzes.model import LETTERS, Mark, Misconception, Posed, UnclearReply
+from grader.quizzes.replies import read_choices, read_values
+
+
+def _mark_choices(posed: Posed, reply: str) -> Mark:
+    chosen = read_choices(posed, reply)
+    found = []
+    for position, option in enumerate(posed.options):
+        if position in chosen and not option.right:
+            found.append(Misconception(option.text, f"Not {LETTERS[position]}. {option.why}"))
+        elif position not in chosen and option.right and posed.question.kind == "several":
+            why = f"You left out {LETTERS[position]}. {option.why}"
+            found.append(Misconception(f"Left out: {option.text}", why))
+    return Mark(not found, ", ".join(LETTERS[position] for position in chosen), tuple(found))
+
+
+def _mark_value(posed: Posed, reply: str, can_ask: bool) -> Mark:
+    question, key = posed.question, solve(posed)
+    likeliest, *others = read_values(posed, reply)
+    if agrees(question, likeliest, key.answer):
+        return Mark(True, written(question, likeliest))
+    for other in others:
+        if agrees(question, other, key.answer):
+            if not can_ask:
+                return Mark(True, written(question, other))
+            raise UnclearReply(
+                f"Do you mean {written(question, likeliest)} or {written(question, other)}? "
+                f"Type it again in {question.unit}, with no mark between thousands."
+            )
+    found = [belief for value, belief in key.mistakes if agrees(question, likeliest, value)]
+    return Mark(False, written(question, likeliest), tuple(found[:1]))
+
+
+def mark(posed: Posed, reply: str, can_ask: bool = True) -> Mark:
+    """Mark a typed reply, or raise `UnclearReply` with the question to ask back.
+
+    Where nobody can be asked, a number with two readings gets the benefit of the doubt.
+    """
+    require_key(posed.question)
+    if posed.question.computed:
+        return _mark_value(posed, reply, can_ask)
+    return _mark_choices(posed, reply)
+
+
+def verdict(result: Mark) -> str:
+    return f"✓ Right: {result.given}." if result.correct else f"✗ Not quite: {result.given}."
+
+
+def diagnosis(posed: Posed, result: Mark) -> str:
+    """Why a wrong answer is wrong, and where the lesson covers it."""
+    question = posed.question
+    where = f"See “{question.section}” in lesson {question.lesson}."
+    return "\n\n".join([*(found.why for found in result.misconceptions), where])

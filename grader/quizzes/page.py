@@ -1,0 +1,69 @@
+"""Questions as a page to read, for wherever widgets don't render. Styles are inline only."""
+
+import html
+from collections.abc import Sequence
+
+from course.pieces import RULE
+from grader.quizzes.keys import explanation, solve, written
+from grader.quizzes.markup import inline_html, to_html, to_text
+from grader.quizzes.model import LETTERS, Posed
+from grader.quizzes.replies import instruction
+
+
+def question_html(posed: Posed, title: str) -> str:
+    """The title, the prompt and how to answer."""
+    return (
+        f"<strong>{html.escape(title)}</strong>{to_html(posed.prompt)}"
+        f'<p style="margin:0.5em 0"><em>{inline_html(instruction(posed))}</em></p>'
+    )
+
+
+def question_text(posed: Posed, title: str, width: int = 88) -> str:
+    options = "\n".join(
+        to_text(option.text, width, f"  {letter}. ")
+        for letter, option in zip(LETTERS, posed.options)
+    )
+    parts = [title, to_text(posed.prompt, width), options, to_text(instruction(posed), width)]
+    return "\n\n".join(part for part in parts if part)
+
+
+def folded(summary: str, text: str) -> str:
+    return (
+        f'<details><summary style="cursor:pointer;display:list-item">{summary}</summary>'
+        f"{to_html(text)}</details>"
+    )
+
+
+def _whole_key(posed: Posed) -> str:
+    if posed.question.computed:
+        wrong = [
+            f"If you got {written(posed.question, value)}: {misconception.why}"
+            for value, misconception in solve(posed).mistakes
+        ]
+    else:
+        wrong = [
+            f"Not {letter}. {option.why}"
+            for letter, option in zip(LETTERS, posed.options)
+            if not option.right
+        ]
+    return "\n\n".join([explanation(posed), *wrong])
+
+
+def page_html(questions: Sequence[tuple[str, Posed]], keys: bool) -> str:
+    """Titled questions in boxes, each with its key folded away if `keys` is set."""
+    boxes = []
+    for title, posed in questions:
+        options = "".join(
+            f'<p style="margin:0.3em 0 0.3em 1.5em">{letter}. {inline_html(option.text)}</p>'
+            for letter, option in zip(LETTERS, posed.options)
+        )
+        key = folded("Show the answer", _whole_key(posed)) if keys else ""
+        boxes.append(
+            f'<div style="border:{RULE};border-radius:4px;padding:0.7em 1em;margin:0.6em 0;'
+            f'max-width:54em">{question_html(posed, title)}{options}{key}</div>'
+        )
+    return "".join(boxes)
+
+
+def page_text(questions: Sequence[tuple[str, Posed]]) -> str:
+    return "\n\n".join(question_text(posed, title) for title, posed in questions)

@@ -1,0 +1,166 @@
+"""Questions as ipywidgets. Every control is a native one, so the keyboard reaches it."""
+
+import html
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import ipywidgets
+
+from course.pieces import visible
+from grader.quizzes.keys import explanation
+from grader.quizzes.marking import diagnosis, mark, verdict
+from grader.quizzes.markup import inline_html, inline_text, to_html
+from grader.quizzes.model import LETTERS, Mark, Posed, UnclearReply
+from grader.quizzes.page import folded, question_html
+from grader.quizzes.study import CONFIDENCES, load_history, next_attempt, record
+
+_BUTTONS = dict(zip(CONFIDENCES, ("I'm sure", "I'm unsure", "It's a guess")))
+# A live widget may carry a style sheet. The stock controls cut a long label off at one line.
+_STYLE = """<style>
+.ts-question { border: 1px solid rgba(128,128,128,0.55); border-radius: 4px; padding: 0.7em 1em;
+  margin: 0.3em 0; max-width: 56em; }
+.ts-quiz .widget-html-content, .ts-quiz .ts-question label { line-height: 1.5; min-width: 0;
+  font-size: var(--jp-content-font-size1, 14px); white-space: normal; }
+.ts-quiz .widget-radio, .ts-quiz .widget-checkbox { width: auto; height: auto; }
+.ts-quiz .widget-radio-box label, .ts-quiz .widget-checkbox label.widget-label-basic {
+  display: flex; align-items: baseline; justify-content: flex-end; height: auto; margin: 0;
+  padding: 0.25em 0 0.25em 4px; cursor: pointer; white-space: pre-wrap; }
+.ts-quiz .widget-radio-box label { flex-direction: row-reverse; }
+.ts-quiz .widget-checkbox label.widget-label-basic { justify-content: flex-start; }
+.ts-quiz .ts-question input[type=radio], .ts-quiz .ts-question input[type=checkbox] {
+  flex: none; float: none; height: auto; margin: 0 0.7em 0 0; position: relative; top: 2px; }
+.ts-quiz .widget-text input { font-family: monospace; }
+.ts-quiz code, .ts-quiz pre { background: rgba(128,128,128,0.15); }
+.ts-quiz pre { padding: 0.4em 0.7em; }
+.ts-quiz button:focus-visible { outline: 2px solid var(--jp-brand-color1, #1976d2) !important; }
+</style>"""
+
+
+def _panel(colour: str, heading: str, body: str) -> str:
+    return (
+        f'<div role="status" style="border-left:4px solid rgb({colour});padding:0.3em 0.8em;'
+        f'background:rgba({colour},0.12)"><strong>{inline_html(heading)}</strong>{body}</div>'
+    )
+
+
+def _feedback(posed: Posed, result: Mark) -> str:
+    if result.correct:
+        return _panel("0,158,115", verdict(result), to_html(explanation(posed)))
+    body = to_html(diagnosis(posed, result)) + folded("Show the answer", explanation(posed))
+    return _panel("213,94,0", verdict(result), body)
+
+
+class Card:
+    """One question. Saying how sure you are is what submits the answer."""
+
+    def __init__(self, title: str, posed: Posed, on_mark: Callable[[], None]) -> None:
+        self.title = title
+        self.first_try: bool | None = None
+        self._on_mark = on_mark
+        self.prompt = ipywidgets.HTML()
+        self.feedback = ipywidgets.HTML()
+        self.buttons = {name: ipywidgets.Button(description=_BUTTONS[name]) for name in _BUTTONS}
+        for name, button in self.buttons.items():
+            button.on_click(lambda _, name=name: self._submit(name))
+        again = "Try another" if posed.question.computed else "Try again"
+        self.again = ipywidgets.Button(description=again)
+        self.again.on_click(self._retry)
+        self._fields = ipywidgets.VBox()
+        self._actions = ipywidgets.HBox(
+            [ipywidgets.Label("Check my answer:"), *self.buttons.values()],
+            layout={"flex_flow": "row wrap", "margin": "0.4em 0"},
+        )
+        self.view = ipywidgets.VBox(
+            [self.prompt, self._fields, self._actions, self.feedback, self.again]
+        ).add_class("ts-question")
+        self.inputs: list[Any] = []
+        self._pose(posed)
+
+    def _make_inputs(self) -> list[Any]:
+        posed = self.posed
+        labels = [f"{key}. {inline_text(each.text)}" for key, each in zip(LETTERS, posed.options)]
+        if posed.question.kind == "single":
+            return [ipywidgets.RadioButtons(options=list(zip(labels, LETTERS)), value=None)]
+        if posed.question.kind == "several":
+            return [ipywidgets.Checkbox(description=label, indent=False) for label in labels]
+        # Sent once, on leaving the box: keystrokes queued behind a busy kernel would otherwise
+        # arrive after the click that submits them.
+        box = ipywidgets.Text(
+            visible(posed.text),
+            description="Answer",
+            continuous_update=False,
+            style={"description_width": "initial"},
+            layout={"width": "32em", "max_width": "95%"},
+        )
+        box.on_msg(self._on_enter)
+        return [box]
+
+    def _on_enter(self, _box: object, content: dict[str, Any], _buffers: object) -> None:
+        if content.get("event") == "submit":
+            self.buttons["sure"].focus()
+
+    def _pose(self, posed: Posed) -> None:
+        self.posed, self._open = posed, True
+        self.prompt.value = question_html(posed, self.title)
+        self.feedback.value = ""
+        self.inputs = self.inputs or self._make_inputs()
+        if posed.question.computed:
+            self.inputs[0].value = visible(posed.text)
+        self._fields.children = self.inputs
+        self._show_state()
+
+    def _show_state(self) -> None:
+        for control in self.inputs:
+            control.disabled = not self._open
+        self._actions.layout.display = None if self._open else "none"
+        self.again.layout.display = "none" if self._open else None
+
+    def _reply(self) -> str:
+        if self.posed.question.kind == "several":
+            return "".join(letter for letter, box in zip(LETTERS, self.inputs) if box.value)
+        return self.inputs[0].value or ""
+
+    def _submit(self, confidence: str) -> None:
+        if not self._open:  # a double click, or clicks queued behind a busy kernel
+            return
+        try:
+            result = mark(self.posed, self._reply())
+        except UnclearReply as unclear:
+            self.feedback.value = _panel("86,180,233", "Not marked yet.", to_html(str(unclear)))
+            return
+        self._open = False
+        if self.first_try is None:
+            self.first_try = result.correct
+        record(self.posed, result, confidence)
+        self.feedback.value = _feedback(self.posed, result)
+        self._show_state()
+        self.again.focus()
+        self._on_mark()
+
+    def _retry(self, _button: object) -> None:
+        if self._open:
+            return
+        question = self.posed.question
+        fresh = question.computed
+        self._pose(next_attempt(question, load_history(), self.posed) if fresh else self.posed)
+        self.inputs[0].focus()
+
+
+class Checkpoint:
+    """A column of questions, with a running score under it if there are several."""
+
+    def __init__(self, questions: Sequence[tuple[str, Posed]]) -> None:
+        self.cards = [Card(title, posed, self._update_score) for title, posed in questions]
+        self.score = ipywidgets.HTML()
+        style = ipywidgets.HTML(_STYLE, layout={"display": "none"})
+        self.view = ipywidgets.VBox([style, *(card.view for card in self.cards), self.score])
+        for name in ("ts-quiz", "tex2jax_ignore", "mathjax_ignore"):
+            self.view.add_class(name)
+
+    def _update_score(self) -> None:
+        tries = [card.first_try for card in self.cards if card.first_try is not None]
+        if len(self.cards) == 1:
+            return
+        text = f"{len(tries)} of {len(self.cards)} answered, {sum(tries)} right at the first try."
+        advice = "" if all(tries) else " <code>token-school review</code> brings back the misses."
+        self.score.value = f'<p role="status">{html.escape(text)}{advice}</p>'

@@ -1,0 +1,116 @@
+"""The facts and figures that the choice questions and interview answers state in words."""
+
+import io
+import math
+import unicodedata
+
+import pytest
+import sentencepiece
+import torch
+
+from course.corpora import load_corpus, load_declaration, load_python_source
+from course.vocabularies import VOCABULARIES, load_encoding, load_ranks
+from grader.quizzes.bank import find_question
+
+GPT2, CL100K, O200K = VOCABULARIES
+
+
+def count(text, vocabulary):
+    return len(load_encoding(vocabulary).encode_ordinary(text))
+
+
+@pytest.fixture(scope="module")
+def declaration():
+    return {name.split(",")[0]: "\n".join(text) for name, text in load_declaration().items()}
+
+
+def test_the_premiums_of_japanese_and_arabic(declaration):
+    measured = [
+        count(declaration[language], name) / count(declaration["English"], name)
+        for name in VOCABULARIES
+        for language in ("Japanese", "Arabic")
+    ]
+    stated = [
+        value for pair in find_question(7, "mixed_traffic").draw["premiums"] for value in pair
+    ]
+    assert measured == pytest.approx(stated, abs=0.07)
+    assert min(measured[:2]) > 3
+    assert 2 * len(declaration["Japanese"]) < len(declaration["English"])
+    assert len(declaration["Arabic"]) < len(declaration["English"])
+
+
+def test_hindi_breaks_the_rule_of_thumb(declaration):
+    hindi = declaration["Hindi"]
+    assert count(hindi, GPT2) > 5 * len(hindi) / 4
+    assert len(hindi.encode()) / count(hindi, GPT2) < 2
+    assert count(hindi, CL100K) / count(hindi, O200K) == pytest.approx(3.4, abs=0.2)
+
+
+def test_nfc_saves_tokens(declaration):
+    text = declaration["Vietnamese"]
+    assert all(count(unicodedata.normalize("NFC", text), n) < count(text, n) for n in VOCABULARIES)
+
+
+def test_code_overflows_gpt2_through_its_indentation():
+    code, prose = load_python_source()[:300_000], load_corpus("en_novel")[50_000:350_000]
+    assert count(prose, GPT2) / 100 < 800 < 1024 < count(code, GPT2) / 100
+    flush = "\n".join(line.lstrip() for line in code.splitlines())
+    extra = count(code, GPT2) - count(prose, GPT2)
+    assert count(code, GPT2) - count(flush, GPT2) > extra / 2
+    for name in (CL100K, O200K):
+        assert count(code, name) == pytest.approx(count(prose, name), rel=0.15)
+    assert [token for token in load_ranks(GPT2) if not token.strip(b" ")] == [b" "]
+    assert all(count(f" {word}", GPT2) == 1 for word in ("return", "class", "import"))
+
+
+@pytest.mark.parametrize("name", VOCABULARIES)
+def test_single_tokens_and_spaces(name):
+    encode = load_encoding(name).encode_ordinary
+    assert len({tuple(encode(word)) for word in ("the", " the", "The", " The")}) == 4
+    assert count(" strawberry", name) == 1
+    assert encode("Dear ") + encode("Mary") != encode("Dear Mary")
+    assert encode("The United States of ") == encode("The United States of") + encode(" ")
+    assert name == GPT2 or b"\n\n" in load_encoding(name).decode_tokens_bytes(encode("a\n\nb"))
+
+
+def test_a_new_emoji_survives_gpt2():
+    gpt2 = load_encoding(GPT2)
+    assert count("🫠", GPT2) > 1
+    assert gpt2.decode(gpt2.encode("🫠")) == "🫠"
+
+
+def test_deleting_a_marker_can_make_one():
+    assert "<|e<|end|>nd|>".replace("<|end|>", "") == "<|end|>"
+
+
+def test_what_default_sentencepiece_loses():
+    model = io.BytesIO()
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter(load_corpus("en_speeches")[:60_000].split(". ")),
+        model_writer=model,
+        vocab_size=400,
+        num_threads=1,
+        minloglevel=2,
+    )
+    pieces = sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
+    texts = ["    return it", "Ωμέγα", "x²", "unharpoonable", "unfold the map"]
+    kept = [pieces.decode(pieces.encode(text)) == text for text in texts]
+    assert kept == [False, False, False, True, True]
+    assert "".join(pieces.decode([i]) for i in pieces.encode("unfold the map")) == "unfoldthemap"
+
+
+def test_a_zero_logit_can_be_sampled_and_minus_infinity_cannot():
+    chances = torch.tensor([-3.0, 0.0, -math.inf]).softmax(0)
+    assert chances[1] > chances[0] > chances[2] == 0
+
+
+def test_the_stated_arithmetic():
+    options = [option.text for option in find_question(5, "fifty_thousand_rows").options]
+    table = 50_000 * 4_096
+    assert options[:3] == [
+        f"About {table / 1e6:.0f} million parameters, in about {table * 2 / 1e6:.0f} MB.",
+        f"About {table / 1e6:.0f} million parameters, in about {table * 16 / 1e9:.1f} GB.",
+        f"About {2 * table / 1e6:.0f} million parameters, in about {table * 4 / 1e6:.0f} MB.",
+    ]
+    assert load_encoding(GPT2).n_vocab == 256 + 50_000 + 1
+    assert round(100 * load_encoding(GPT2).n_vocab * 768 / 124_439_808) == 31

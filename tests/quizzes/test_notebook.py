@@ -1,0 +1,134 @@
+import html
+import types
+
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from course.syllabus import LESSONS
+from grader import quiz
+from grader.authoring.checkpoints import add_checkpoints
+from grader.progress import QuizAnswer, load_progress, record_answer
+from grader.quizzes.bank import find_question, load_bank
+from grader.quizzes.draw import pose
+from grader.quizzes.markup import to_html
+from grader.quizzes.model import LETTERS
+from grader.quizzes.widgets import Checkpoint
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+@pytest.fixture
+def shown(monkeypatch):
+    """What `quiz` displays in a kernel."""
+
+    def show(*arguments):
+        bundles = []
+        monkeypatch.setattr("IPython.display.display", lambda data, raw: bundles.append(data))
+        quiz(*arguments)
+        (bundle,) = bundles
+        return bundle
+
+    monkeypatch.setattr("grader.quizzes.notebook.shell", lambda: types.SimpleNamespace(kernel=1))
+    return show
+
+
+@pytest.mark.parametrize("arguments", [(5,), (5, "table_size"), ("final",)])
+def test_the_saved_output_does_not_depend_on_progress(shown, arguments):
+    before = shown(*arguments)
+    for question in load_bank(5).questions:
+        record_answer(QuizAnswer(question.id, 5, False, "sure", 1))
+    after = shown(*arguments)
+    assert before.pop(WIDGET) != after.pop(WIDGET)
+    assert before == after
+
+
+def test_the_page_reads_without_widgets_styles_or_scripts(shown):
+    bundle = shown(4, "forged_turn")
+    page = bundle["text/html"]
+    visible, key = page.split("<details>")
+    assert "<style" not in page and "<script" not in page and "<|" not in page
+    for option in find_question(4, "forged_turn").options:
+        assert option.text in html.unescape(visible)
+        assert option.text in " ".join(bundle["text/plain"].split())
+        assert option.why[:20] in key and option.why[:20] not in visible
+
+
+def test_a_wrong_call_is_a_note_and_no_traceback(capsys):
+    quiz(12)
+    quiz(1, "nope")
+    assert capsys.readouterr().out.count("no ") == 2
+
+
+def test_markup_stays_text():
+    assert "<b>" not in to_html("<b> `<b>`\n```\n<b>\n```")
+
+
+def fill(card, reply):
+    if card.posed.question.kind == "several":
+        for letter, box in zip(LETTERS, card.inputs):
+            box.value = letter in reply
+    else:
+        card.inputs[0].value = reply
+
+
+@pytest.mark.parametrize(
+    "name", ["weighted_pairs", "pre_tokens", "no_pattern", "what_gets_a_token"]
+)
+def test_a_card_marks_explains_records_and_retries(name, right, wrong):
+    question = find_question(2, name)
+    first = pose(question, 0)
+    checkpoint = Checkpoint([("One", first), ("Two", first)])
+    card = checkpoint.cards[0]
+    if question.kind != "tokens":
+        card.buttons["sure"].click()
+        assert "Not marked yet" in card.feedback.value
+    fill(card, wrong(first))
+    card.buttons["sure"].click()
+    card.buttons["sure"].click()
+    assert "Not quite" in card.feedback.value and question.section in card.feedback.value
+    card.again.click()
+    assert (card.posed.prompt != first.prompt) == question.computed
+    fill(card, right(card.posed))
+    card.buttons["guess"].click()
+    assert "Right" in card.feedback.value
+    kept = [(each.correct, each.confidence) for each in load_progress().answers[question.id]]
+    assert kept == [(False, "sure"), (True, "guess")]
+    assert "1 of 2 answered, 0 right at the first try" in checkpoint.score.value
+
+
+def sources(lesson, *texts):
+    cells = [(new_markdown_cell if text[0] == "#" else new_code_cell)(text) for text in texts]
+    return [cell.source for cell in add_checkpoints(LESSONS[lesson - 1], cells)]
+
+
+def test_questions_follow_their_sections_and_strays_join_the_checkpoint():
+    first, *strays = [question for question in load_bank(1).questions if question.inline]
+    opening = [
+        "from grader import check, quiz",
+        f"## {first.section}\n\nText.",
+        "### Part",
+        "1 + 1",
+    ]
+    placed = sources(1, *opening, "## Other", "## Recap")
+    assert placed[:6] == [*opening, f'quiz(1, "{first.name}")', "## Other"]
+    assert placed[6].startswith("## Checkpoint")
+    assert placed[7:][: len(strays) + 1] == [*(f'quiz(1, "{q.name}")' for q in strays), "quiz(1)"]
+    assert placed[-2].count("<details>") == 2
+    assert placed[-1] == "## Recap"
+
+
+def test_only_the_last_lesson_has_the_final_checkpoint():
+    assert sources(7, "## Recap")[-2:] == ['quiz("final")', "## Recap"]
+    assert 'quiz("final")' not in sources(6, "## Recap")
+
+
+def test_a_chapter_that_does_not_import_quiz_still_runs():
+    assert sum(text.startswith("from grader import quiz\n") for text in sources(1, "1")) == 1
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.stem)
+def test_every_question_names_a_section_of_its_chapter(lesson):
+    lines = lesson.chapter.read_text(encoding="utf-8").splitlines()
+    headings = [line[3:].strip() for line in lines if line.startswith("## ")]
+    sections = [question.section for question in load_bank(lesson.number).questions]
+    assert [section for section in sections if section not in headings] == []
