@@ -82,7 +82,8 @@ def train_model(
     )
     # Small gradients round to zero in float16 unless they are scaled; bfloat16 has the range.
     scaler = torch.amp.GradScaler(device.type, enabled=dtype == torch.float16)
-    losses = []
+    # One tensor for all: a small one kept from each step would splinter the heap into gigabytes.
+    losses = torch.empty(steps, device=device)
     for step in progress(range(steps), label):
         inputs, targets = (tensor.to(device) for tensor in batches(generator))
         optimizer.param_groups[0]["lr"] = lr * _rate(step, steps)
@@ -95,9 +96,9 @@ def train_model(
         scaler.step(optimizer)
         scaler.update()
         optimizer.zero_grad()
-        losses.append(loss.detach())  # .item() here would make a GPU wait at every step
+        losses[step] = loss.detach()  # .item() here would make a GPU wait at every step
     model.eval()
-    return torch.stack(losses).tolist()
+    return losses.tolist()
 
 
 @torch.no_grad()
