@@ -52,10 +52,13 @@ LABEL = {"description_width": "initial"}
 class TextBox(ipywidgets.Textarea):
     """A text box that does not send what was typed back to the browser.
 
-    The echo would double the traffic of a long paste, and fails on a lone surrogate.
+    The echo would double the traffic of a long paste. What it does send, as when the page is
+    reloaded, has no lone surrogate, which Jupyter's messages cannot carry.
     """
 
-    value = traitlets.Unicode().tag(sync=True, echo_update=False)
+    value = traitlets.Unicode().tag(
+        sync=True, echo_update=False, to_json=lambda text, _: encodable(text)
+    )
 
 
 def text_box(text: str, label: str, rows: int) -> TextBox:

@@ -80,6 +80,12 @@ def test_an_unbroken_megabyte_makes_a_small_page(character):
     assert len(rendering.markup) < 300_000
 
 
+def test_the_state_sent_to_a_reloaded_page_holds_no_lone_surrogate():
+    panel = Playground("", None, 2.5)
+    panel.text.value = "a\ud800"
+    assert panel.text.get_state()["value"] == "a\ufffd"
+
+
 def test_own_tokenizer_in_each_form():
     encode, tokens = load_encoding("r50k_base").encode_ordinary, load_tokens("r50k_base")
     assert own_column(Own(encode, tokens)).endswith("|a|·b|\n  64 275")
