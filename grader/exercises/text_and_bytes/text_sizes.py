@@ -1,0 +1,23 @@
+from collections.abc import Iterator
+from random import Random
+
+from grader.checking.cases import Case, Exercise
+from grader.exercises.texts import AWKWARD, jumble
+
+
+def cases(rng: Random) -> Iterator[Case]:
+    # An answer with several faults is shown a letter first, which is easier to read than "".
+    for text in ("a", "é", *AWKWARD):
+        yield Case(text)
+    for parts in range(2, 14):
+        yield Case(jumble(rng, parts))
+
+
+EXERCISE = Exercise(
+    points=1,
+    cases=cases,
+    hints=(
+        "`len` counts the code points of a `str`, and the bytes of a `bytes` object.",
+        '`text.encode("utf-8")` gives the bytes. Return both lengths, with a comma between them.',
+    ),
+)
