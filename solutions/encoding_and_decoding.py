@@ -1,17 +1,25 @@
 """Lesson 3: encoding and decoding."""
 
-from collections.abc import Iterable
+import json
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Iterable, Sequence
+from heapq import heapify, heappop, heappush
+from pathlib import Path
 
 import regex
 
 from course.types import Ranks, Tokens
+from course.vocabularies import load_encoding
 
 
 def encode_piece(piece: bytes, ranks: Ranks) -> list[int]:
-    """The ids of one pre-token, which may be empty. Each of its bytes is a token in `ranks`.
+    """The ids of one pre-token, which may be empty.
 
-    Start from the single bytes. Of all neighbours whose joined bytes are in `ranks`, join the two
-    that give the lowest rank: the leftmost two, if there is a tie. Repeat until none can be joined.
+    Start from its single bytes. Of all neighbours whose joined bytes are in `ranks`, join the two
+    that make the lowest rank: the leftmost two, if there is a tie. Repeat until none can be joined.
+
+    `ranks` comes from BPE training and holds every byte of `piece`, but its ids may be any
+    numbers from 0 up, and the dict may be in any order.
 
     >>> encode_piece(b"abc", {b"a": 0, b"b": 1, b"c": 2, b"bc": 3, b"ab": 4})
     [0, 3]
@@ -25,6 +33,31 @@ def encode_piece(piece: bytes, ranks: Ranks) -> list[int]:
             return [ranks[part] for part in parts]
         _, i = min(known)
         parts[i : i + 2] = [joined[i]]
+    ### END SOLUTION
+
+
+def find_mismatches(words: Sequence[bytes], ranks: Ranks) -> dict[bytes, list[int]]:
+    """The words on which longest match and BPE differ, each with the ids that longest match gives.
+
+    Longest match takes the longest token that the word starts with, and carries on from the end
+    of that token. Each word is one pre-token, and each of its bytes is in `ranks`.
+
+    >>> find_mismatches([b"ab", b"abc"], {b"a": 0, b"b": 1, b"c": 2, b"bc": 3, b"ab": 4})
+    {b'abc': [4, 2]}
+    """
+    ### BEGIN SOLUTION
+    mismatches = {}
+    for word in words:
+        ids, rest = [], word
+        while rest:
+            token = rest
+            while token not in ranks:
+                token = token[:-1]
+            ids.append(ranks[token])
+            rest = rest[len(token) :]
+        if ids != encode_piece(word, ranks):
+            mismatches[word] = ids
+    return mismatches
     ### END SOLUTION
 
 
@@ -61,3 +94,122 @@ def decode(ids: Iterable[int], tokens: Tokens) -> str:
         raise ValueError(f"no token has the id {error}") from None
     return data.decode("utf-8", errors="replace")
     ### END SOLUTION
+
+
+def verify_gpt2(encode: Callable[[str], list[int]], decode: Callable[[list[int]], str]) -> None:
+    """A unit test of a tokenizer that claims to be GPT-2's. It may use tiktoken.
+
+    A sound one behaves as this lesson's `encode` and `decode` do with r50k_base: then return.
+    If it has any one of the twelve faults in the table, fail an `assert` or raise an exception.
+
+    >>> gpt2 = load_encoding("r50k_base")
+    >>> verify_gpt2(lambda text: gpt2.encode_ordinary(text.strip()), gpt2.decode)
+    Traceback (most recent call last):
+    AssertionError: wrong ids
+    """
+    ### BEGIN SOLUTION
+    gpt2 = load_encoding("r50k_base")
+    text = (
+        " teacup"  # a space at the edge, and a word that longest match gets wrong
+        " 1000 x   y"  # runs
+        "\ta\r\nb"
+        " e\u0301 🦊"  # NFC would join the accent to its letter; the fox spans three tokens
+        "<|endoftext|>"
+    )
+    ids = gpt2.encode_ordinary(text)
+    assert encode(text) == ids, "wrong ids"
+    # Every prefix, so that some end inside a character.
+    while ids:
+        assert decode(ids) == gpt2.decode(ids), f"wrong text for {ids}"
+        ids = ids[:-1]
+    try:
+        decode([gpt2.n_vocab])
+    except ValueError:
+        return
+    raise AssertionError("an unknown id was accepted")
+    ### END SOLUTION
+
+
+def save_tokenizer(folder: Path, ranks: Ranks, pattern: str) -> None:
+    """Write two UTF-8 files into `folder`, which exists, in place of any earlier ones.
+
+    `ranks.tiktoken` has a line for each token: its bytes in standard base64, a space, and its id.
+    `config.json` is a JSON object in which "version" is 1 and "pattern" is the pattern.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as name:
+    ...     save_tokenizer(Path(name), {b"a": 0, b" a": 7}, ".+")
+    ...     Path(name, "ranks.tiktoken").read_text(encoding="utf-8").splitlines()
+    ['YQ== 0', 'IGE= 7']
+    """
+    ### BEGIN SOLUTION
+    lines = [f"{b64encode(token).decode()} {rank}\n" for token, rank in ranks.items()]
+    (folder / "ranks.tiktoken").write_bytes("".join(lines).encode())
+    (folder / "config.json").write_bytes(json.dumps({"version": 1, "pattern": pattern}).encode())
+    ### END SOLUTION
+
+
+def load_tokenizer(folder: Path) -> tuple[dict[bytes, int], str]:
+    """Read the ranks and the pattern back. A version other than 1 raises `ValueError`.
+
+    The lines of `ranks.tiktoken` may be in any order, and the last may or may not end in a newline.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as name:
+    ...     save_tokenizer(Path(name), {b"a": 0, b" a": 7}, ".+")
+    ...     load_tokenizer(Path(name))
+    ({b'a': 0, b' a': 7}, '.+')
+    """
+    ### BEGIN SOLUTION
+    config = json.loads((folder / "config.json").read_bytes())
+    if config["version"] != 1:
+        raise ValueError(f"{folder} is in version {config['version']} of the format, not 1")
+    ranks = {}
+    for line in (folder / "ranks.tiktoken").read_bytes().splitlines():
+        token, rank = line.split()
+        ranks[b64decode(token)] = int(rank)
+    return ranks, config["pattern"]
+    ### END SOLUTION
+
+
+def encode_fast(text: str, ranks: Ranks, pattern: str) -> list[int]:
+    """The same ids as `encode`, with no piece merged twice and no rescan after each join.
+
+    >>> encode_fast("abc abc", {b"a": 0, b"b": 1, b"c": 2, b" ": 3, b"bc": 4}, r" ?[^ ]+")
+    [0, 4, 3, 0, 4]
+    """
+    ### BEGIN SOLUTION
+    # By default `regex` stops after each match to let other threads run.
+    pieces = regex.findall(pattern, text, concurrent=False)
+    known = {}
+    for piece in set(pieces):
+        data = piece.encode()
+        known[piece] = [ranks[data]] if data in ranks else _merge_by_heap(data, ranks)
+    ids = []
+    for piece in pieces:
+        ids += known[piece]
+    return ids
+
+
+def _merge_by_heap(piece: bytes, ranks: Ranks) -> list[int]:
+    # No bytes move. The part that starts at i ends at after[i], and follows the part that starts
+    # at before[i]. Where no part starts any more, after[i] is 0.
+    size = len(piece)
+    after = list(range(1, size + 2))
+    before = list(range(-1, size))
+    # A possible join is (rank, start, end), so the heap gives the lowest rank, leftmost first.
+    heap = [(ranks[two], i, i + 2) for i in range(size - 1) if (two := piece[i : i + 2]) in ranks]
+    heapify(heap)
+    while heap:
+        _, start, end = heappop(heap)
+        middle = after[start]
+        if middle and after[middle] == end:  # otherwise an earlier join took one of the two parts
+            after[start], after[middle], before[end] = end, 0, start
+            if start and (token := piece[before[start] : end]) in ranks:
+                heappush(heap, (ranks[token], before[start], end))
+            if end < size and (token := piece[start : after[end]]) in ranks:
+                heappush(heap, (ranks[token], start, after[end]))
+    return [ranks[piece[start : after[start]]] for start in range(size) if after[start]]
+
+
+### END SOLUTION

@@ -1,4 +1,8 @@
-"""Small vocabularies, on which a wrong answer fails within a few bytes."""
+"""Small vocabularies, on which a wrong answer fails within a few bytes.
+
+Training could have made each of them. So an answer may take a piece that is a token whole, as
+tiktoken does, or join every occurrence of the best pair in one round, and still be right.
+"""
 
 from collections.abc import Callable
 from functools import cache
@@ -14,6 +18,15 @@ def table(*merged: bytes) -> Ranks:
     added = {token: 256 + at for at, token in enumerate(merged)}
     ranks = FrozenDict({bytes([byte]): byte for byte in range(256)} | added)
     return ranks.named(f"the 256 bytes, and {added}" if added else "the 256 bytes")
+
+
+LETTERS = (
+    table(b"ba", b"ab", b"aa", b"bab"),
+    table(b"aa", b"ab", b"aaaa", b"abb", b"aaab"),
+)
+# Ids that start with a merge, leave gaps, and are out of order.
+FROM_ZERO = FrozenDict({b"ab": 1, b"a": 7, b"ba": 0, b"b": 5})
+SPARSE = FrozenDict({b"a": 1, b"b": 0, b"ab": 3_000_000, b"bb": 2_000_000})
 
 
 def view(ranks: Ranks) -> Callable[[Any], Any]:

@@ -36,7 +36,9 @@ def cases(rng: Random) -> Iterator[Case]:
         yield Case([0, 9, 0], {0: token, 9: b"a"})
 
     gpt2, tokens = load_encoding("r50k_base"), load_tokens("r50k_base")
+    yield Case([8582, 99, 232], tokens)
     yield Case([64, 8582, 99], tokens)
+    yield Case([100270], load_tokens("cl100k_base"), raises=ValueError)
     yield Case([50256], tokens, raises=ValueError)
     for text in (*AWKWARD, jumble(rng, 12), passage(rng, 200)):
         yield Case(gpt2.encode_ordinary(text), tokens)

@@ -3,14 +3,21 @@ from random import Random
 
 from course.vocabularies import load_ranks
 from grader.checking.cases import TOKENIZERS, Case, Exercise
-from grader.exercises.encoding_and_decoding._tables import view
-from grader.exercises.texts import AWKWARD, passage
+from grader.exercises.encoding_and_decoding._tables import FROM_ZERO, LETTERS, SPARSE, view
+from grader.exercises.texts import AWKWARD, every, passage
 
 
 def cases(rng: Random) -> Iterator[Case]:
+    for letters in every(b"ab", 5):
+        for ranks in (*LETTERS, FROM_ZERO, SPARSE) if len(letters) < 4 else LETTERS:
+            yield Case(bytes(letters), ranks, view=view(ranks))
     gpt2 = load_ranks("r50k_base")
-    for text in (*AWKWARD, " woe", " teacup", *passage(rng, 200).split()):
-        yield Case(text.encode(), gpt2, view=view(gpt2))
+    words = [" " + word for word in passage(rng, 200, "en_novel").split()]
+    pieces = [text.encode() for text in (*AWKWARD, " woe", " teacup", "0000000", *words)]
+    # A piece is any bytes, and a token may be very long.
+    pieces += [b"\xff", b"\xe6\x97", rng.randbytes(8), passage(rng, 8, "ja_novel").encode()]
+    for piece in (*sorted(pieces, key=len), b"-" * 67, bytes(rng.choices(b"aehnst", k=110))):
+        yield Case(piece, gpt2, view=view(gpt2))
 
 
 EXERCISE = Exercise(

@@ -1,0 +1,37 @@
+from collections.abc import Iterator
+from random import Random
+
+from course.vocabularies import load_ranks
+from grader.checking.cases import TOKENIZERS, Case, Exercise
+from grader.exercises.encoding_and_decoding._tables import FROM_ZERO, LETTERS, table
+from grader.exercises.texts import AWKWARD, every, passage
+
+
+def cases(rng: Random) -> Iterator[Case]:
+    yield Case([], table())
+    for letters in every(b"ab", 4):
+        for ranks in (*LETTERS, FROM_ZERO):
+            yield Case([bytes(letters)], ranks)
+    yield Case([b"aba", b"ab", b"aba", b"abab", b"aaba"], LETTERS[0])
+    gpt2 = load_ranks("r50k_base")
+    yield Case([b" woe", b" the", b" teacup"], gpt2)
+    yield Case([text.encode() for text in AWKWARD], gpt2)
+    yield Case([b"\xff woe", b"-" * 64 + b" woe", b"-" * 70], gpt2)
+    for _ in range(3):
+        words = [b" " + word for word in passage(rng, 300, "en_novel").encode().split()]
+        yield Case([*words, *(bytes(rng.choices(b"aehnst", k=7)) for _ in range(4))], gpt2)
+
+
+EXERCISE = Exercise(
+    points=2,
+    cases=cases,
+    forbid=TOKENIZERS,
+    hints=(
+        "Write longest match for one word first, and try it on `b' woe'`. "
+        "Then compare it with `encode_piece` on each word.",
+        "Try the whole of what is left of the word, and drop its last byte until it is a token. "
+        "Growing a token byte by byte stops too soon, since a token's prefix need not be a token.",
+        "Note the token's id, go on with `rest = rest[len(token):]`, and keep the word only if "
+        "the finished list differs from `encode_piece(word, ranks)`.",
+    ),
+)

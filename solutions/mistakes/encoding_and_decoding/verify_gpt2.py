@@ -1,0 +1,83 @@
+from collections.abc import Callable, Iterable
+from unittest import TestCase
+
+from course.vocabularies import load_encoding
+from solutions.mistakes import also_right, mistake
+
+Encode = Callable[[str], list[int]]
+Decode = Callable[[list[int]], str]
+
+_PLAIN = ("Hello, world!", "The quick brown fox")
+_AWKWARD = (" woe", "a\tb", "a\r\nb", "e\u0301", "1000", "a  b", "<|endoftext|>", "🦊")
+
+EQUIVALENT: dict[str, str] = {}
+
+
+def _compare(encode: Encode, decode: Decode, texts: Iterable[str]) -> None:
+    for text in texts:
+        assert encode(text) == load_encoding("r50k_base").encode_ordinary(text), text
+        assert decode(encode(text)) == text, text
+
+
+def _odd_ids(decode: Decode) -> None:
+    assert decode([8582]) == "\ufffd"
+    TestCase().assertRaises(ValueError, decode, [60_000])
+
+
+@also_right
+def with_ids_written_out(encode: Encode, decode: Decode) -> None:
+    for text in _AWKWARD:
+        if decode(encode(text)) != text:
+            raise RuntimeError(text)
+    assert encode(" teacup") == [573, 330, 929]
+    assert encode("x   y") == [87, 220, 220, 331]
+    _odd_ids(decode)
+
+
+@mistake(
+    "It looks as if you test only the round trip. Wrong ids can spell the right text: "
+    "compare them with tiktoken's too."
+)
+def round_trip_only(encode: Encode, decode: Decode) -> None:
+    for text in _AWKWARD:
+        assert decode(encode(text)) == text
+    _odd_ids(decode)
+
+
+@mistake(
+    "It looks as if you try only ordinary text, on which every one of these tokenizers is right. "
+    "Give each fault in the table an input that shows it."
+)
+def ordinary_text_only(encode: Encode, decode: Decode) -> None:
+    _compare(encode, decode, _PLAIN)
+
+
+@mistake("It looks as if `decode` is never tested. Three of the faults are in it.")
+def decode_not_tested(encode: Encode, decode: Decode) -> None:
+    _compare(encode, load_encoding("r50k_base").decode, _AWKWARD)
+
+
+@mistake(
+    "It looks as if `decode` gets only ids that `encode` made. A model can produce any ids: "
+    "try some that stop inside a character, and one that is no token."
+)
+def decodes_only_what_was_encoded(encode: Encode, decode: Decode) -> None:
+    _compare(encode, decode, _AWKWARD)
+
+
+@mistake("A test reports by raising. Write `assert a == b` where you have `return a == b`.")
+def returns_a_verdict(encode: Encode, decode: Decode) -> bool:
+    try:
+        with_ids_written_out(encode, decode)
+    except Exception:
+        return False
+    return True
+
+
+@mistake(
+    "It looks as if you call tiktoken's `encode`, which refuses a special token's spelling. "
+    "Compare with `encode_ordinary`."
+)
+def oracle_refuses_specials(encode: Encode, decode: Decode) -> None:
+    for text in _AWKWARD:
+        assert encode(text) == load_encoding("r50k_base").encode(text)
