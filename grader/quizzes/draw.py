@@ -32,11 +32,7 @@ def _draw(rule: Any, *seed: object) -> Any:
         case {"from": int(low), "to": int(high)} if low <= high:
             values = range(low, high + 1, rule.get("step", 1))
             return values[digest(*seed) % len(values)]
-        case {"pick": int(count), "of": list(items)}:
-            return shuffled(items, *seed)[:count]
-    raise CourseError(
-        f"Cannot draw from {rule!r}. Give a list, `from` and `to`, or `pick` and `of`."
-    )
+    raise CourseError(f"Cannot draw from {rule!r}. Give a list, or `from` and `to`.")
 
 
 def pose(question: Question, seed: int) -> Posed:

@@ -10,7 +10,8 @@ def _mark_choices(posed: Posed, reply: str) -> Mark:
     found = []
     for position, option in enumerate(posed.options):
         if position in chosen and not option.right:
-            found.append(Misconception(option.text, f"Not {LETTERS[position]}. {option.why}"))
+            which = f"Not {LETTERS[position]}. " if posed.question.kind == "several" else ""
+            found.append(Misconception(option.text, which + option.why))
         elif position not in chosen and option.right and posed.question.kind == "several":
             why = f"You left out {LETTERS[position]}. {option.why}"
             found.append(Misconception(f"Left out: {option.text}", why))
@@ -46,7 +47,7 @@ def mark(posed: Posed, reply: str, can_ask: bool = True) -> Mark:
 
 
 def verdict(result: Mark) -> str:
-    return f"✓ Right: {result.given}." if result.correct else f"✗ Not quite: {result.given}."
+    return f"{'✓ Right' if result.correct else '✗ Not quite'}. You answered {result.given}."
 
 
 def diagnosis(posed: Posed, result: Mark) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from course.errors import CourseError
 from course.views import shell, show_note
 from grader.quizzes.draw import pose
-from grader.quizzes.model import Posed, Question
+from grader.quizzes.model import Posed
 from grader.quizzes.page import page_html, page_text
 from grader.quizzes.study import checkpoint, load_history, next_attempt
 
@@ -19,31 +19,22 @@ def _titled(questions: Sequence[Posed]) -> list[tuple[str, Posed]]:
     return [(f"Question {number} of {total}", posed) for number, posed in enumerate(questions, 1)]
 
 
-def _widget(questions: Sequence[Question]) -> dict[str, object]:
-    from grader.quizzes.widgets import Checkpoint
-
-    history = load_history()
-    live = Checkpoint(_titled([next_attempt(question, history) for question in questions]))
-    return live.view._repr_mimebundle_()
-
-
 def _show(lesson: int | str, name: str | None) -> None:
     # The page is the same for everyone, so a saved notebook doesn't change with its reader's
     # progress. Only the widget, which is shown in its place, has the learner's own numbers.
     page = _titled([pose(question, _PAGE_SEED) for question in checkpoint(lesson, name, None)])
     command = " ".join(str(part) for part in ("token-school quiz", lesson, name) if part)
-    text = f"{page_text(page)}\n\nTo have it marked in a terminal: {command}"
+    text = f"{page_text(page)}\n\nIn a terminal: {command}"
     if not hasattr(shell(), "kernel"):
         print(text)
         return
-    from IPython.display import display
+    from course.widgets.fallback import show_widget
+    from grader.quizzes.widgets import Checkpoint
 
-    markup = (
-        f'<div class="tex2jax_ignore mathjax_ignore">{page_html(page, keys=True)}<p><em>'
-        f"To have it marked, run this cell, or <code>{command}</code> in a terminal.</em></p></div>"
-    )
-    widget = _widget(checkpoint(lesson, name, load_history()))
-    display(widget | {"text/plain": text, "text/html": markup}, raw=True)
+    history = load_history()
+    own = [next_attempt(question, history) for question in checkpoint(lesson, name, history)]
+    markup = f"{page_html(page, keys=True)}<small>In a terminal: <code>{command}</code></small>"
+    show_widget(Checkpoint(_titled(own)).view, text, markup)
 
 
 def quiz(lesson: int | str, name: str | None = None) -> None:

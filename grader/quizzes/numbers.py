@@ -126,7 +126,7 @@ def read_number(reply: str, unit: str = "") -> list[float]:
     shape = _SHAPE.fullmatch(_tidy(reply)) if len(reply) <= _LONGEST else None
     if shape is None:
         raise UnclearReply(
-            "Which one number do you mean? Forms such as 1500, 1,500, 1.5k and 1.5e3 all work."
+            "Which one number do you mean? Forms such as `1,500`, `1.5k` and `1.5e3` all work."
         )
     tail = shape["words"] + (" usd" if shape["dollar"] else "")
     for sign, word in {"%": "percent", "$": "usd", "¢": "cent", "×": "x", "/": "per"}.items():

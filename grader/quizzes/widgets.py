@@ -1,6 +1,5 @@
 """Questions as ipywidgets. Every control is a native one, so the keyboard reaches it."""
 
-import html
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -154,8 +153,7 @@ class Checkpoint:
         self.score = ipywidgets.HTML()
         style = ipywidgets.HTML(_STYLE, layout={"display": "none"})
         self.view = ipywidgets.VBox([style, *(card.view for card in self.cards), self.score])
-        for name in ("ts-quiz", "tex2jax_ignore", "mathjax_ignore"):
-            self.view.add_class(name)
+        self.view.add_class("ts-quiz")
 
     def _update_score(self) -> None:
         tries = [card.first_try for card in self.cards if card.first_try is not None]
@@ -163,4 +161,4 @@ class Checkpoint:
             return
         text = f"{len(tries)} of {len(self.cards)} answered, {sum(tries)} right at the first try."
         advice = "" if all(tries) else " <code>token-school review</code> brings back the misses."
-        self.score.value = f'<p role="status">{html.escape(text)}{advice}</p>'
+        self.score.value = f'<p role="status">{text}{advice}</p>'

@@ -9,6 +9,7 @@ import regex
 import torch
 from tiktoken._educational import bpe_encode
 from tokenizers import models, pre_tokenizers
+from torch.utils.flop_counter import FlopCounterMode
 
 from course.syllabus import LESSONS
 from course.vocabularies import load_encoding
@@ -199,11 +200,11 @@ def bits_per_byte(prompt):
     return -math.log2(math.exp(-loss)) * count / size
 
 
-def lookup_gradient(prompt):
-    vocab, batch, length, distinct = figures(prompt)
-    table = torch.nn.Embedding(vocab, 1)
-    table(torch.arange(batch * length).view(batch, length) % distinct).sum().backward()
-    return int(table.weight.grad.count_nonzero())
+def one_hot_work(prompt):
+    batch, length, vocab, width = figures(prompt)
+    with FlopCounterMode(display=False) as counter:
+        torch.empty(batch, length, vocab, device="meta") @ torch.empty(vocab, width, device="meta")
+    return counter.get_total_flops() // 2  # it counts an addition with each multiplication
 
 
 def padded_rows(prompt):

@@ -142,7 +142,7 @@ def test_an_ascii_terminal_can_take_a_quiz(monkeypatch, right):
     monkeypatch.setattr("sys.stdout", screen)
     assert main(["quiz", "2", "pre_tokens"]) == 0
     screen.seek(0)
-    assert "+ Right: |" in screen.read()
+    assert "+ Right. You answered |" in screen.read()
 
 
 def test_a_newer_progress_file_does_not_stop_a_quiz(terminal):

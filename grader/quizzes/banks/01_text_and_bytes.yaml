@@ -2,7 +2,7 @@ version: 1
 questions:
   - name: column_bytes
     kind: number
-    section: Code points and UTF-8
+    section: UTF-8 by hand
     inline: true
     draw:
       latin: [café, naïve, Zürich, señor, crème brûlée, São Paulo, déjà vu, smørrebrød]
@@ -12,8 +12,8 @@ questions:
       text: latin ~ kanji ~ emoji
     prompt: >-
       A database column is limited in bytes, and a user's display name is `"{{ text }}"`. Python's
-      `len` gives {{ len(text) }}: each accented letter is one code point below U+0800, the Japanese
-      lies between U+0800 and U+FFFF, and each emoji lies above. How long is the name in UTF-8?
+      `len` gives {{ len(text) }}: each letter and emoji here is one code point. How long is the name in
+      UTF-8?
     unit: bytes
     answer: utf8(text)
     why: >-
@@ -55,6 +55,26 @@ questions:
           That takes letters or bytes in the vocabulary, which this one lacks. Falling back to small
           pieces is just what subword tokenizers add.
 
+  - name: all_bytes
+    kind: several
+    section: Why not characters, or bytes?
+    prompt: >-
+      A team drops its subword tokenizer and trains a new model on raw UTF-8 bytes, with the same
+      number of positions in its context window. What follows?
+    options:
+      - text: No input is ever unknown, in any script.
+        right: true
+        why: Every text is a sequence of bytes, and all 256 have an id.
+      - text: The window holds about a quarter as much English.
+        right: true
+        why: A subword token covers four or five bytes of English, and now each takes a position.
+      - text: Every language now takes one position a character.
+        why: A Japanese or Hindi character is three bytes, so it takes three positions.
+      - text: A reply needs fewer steps, as there are fewer ids to pick from.
+        why: A step writes one id, however many there are to choose from. Smaller ids mean more steps.
+      - text: The vocabulary must grow with each new Unicode release.
+        why: That is true of a vocabulary of characters. A new character is made of the same 256 bytes.
+
   - name: same_word
     kind: single
     section: Three real vocabularies
@@ -79,29 +99,9 @@ questions:
           These tokenizers strip nothing. If they did, one id would cover every form and the ban
           would have worked.
 
-  - name: all_bytes
-    kind: several
-    section: Why not characters or bytes?
-    prompt: >-
-      A team drops its subword tokenizer and trains a new model on raw UTF-8 bytes, with the same
-      number of positions in its context window. What follows?
-    options:
-      - text: No input is ever unknown, in any script.
-        right: true
-        why: Every text is a sequence of bytes, and all 256 have an id.
-      - text: The window holds about a quarter as much English.
-        right: true
-        why: A subword token covers four or five bytes of English, and now each takes a position.
-      - text: Every language now takes one position a character.
-        why: A Japanese or Hindi character is three bytes, so it takes three positions.
-      - text: A reply needs fewer steps, as there are fewer ids to pick from.
-        why: A step writes one id, however many there are to choose from. Smaller ids mean more steps.
-      - text: The vocabulary must grow with each new Unicode release.
-        why: That is true of a vocabulary of characters. A new character is made of the same 256 bytes.
-
   - name: rule_of_thumb
     kind: single
-    section: Rules of thumb
+    section: Four characters a token?
     prompt: >-
       A gateway admits a request if its characters divided by four fit the model's window. It has
       worked for a year in English. Requests in Hindi now pass the gateway and are refused by the
@@ -120,33 +120,6 @@ questions:
         why: That is the same rule of thumb in other units, and it too was measured on English.
       - text: Keep the rule, and add a safety margin of 30%.
         why: The error is a multiple and not a margin. Hindi can take five times the estimate.
-
-  - name: documents_that_fit
-    kind: number
-    section: The context window
-    draw:
-      window: [4096, 8192, 16384, 32768]
-      system: {from: 300, to: 900, step: 50}
-      reply: [1000, 1200, 1500, 2000]
-      passage: {from: 250, to: 450, step: 10}
-    prompt: >-
-      A model's window is {{ window }} tokens. Your instructions and the question take
-      {{ system }}, and the reply may run to {{ reply }}. How many whole retrieved passages of
-      {{ passage }} tokens can you add without risking the end of the reply?
-    unit: passages
-    answer: (window - system - reply) // passage
-    why: >-
-      Prompt and reply share the window. That leaves {{ window - system - reply }} tokens for
-      passages of {{ passage }}, rounded down.
-    mistakes:
-      - value: (window - system) // passage
-        belief: The window limits only the prompt
-        why: >-
-          That leaves no room for the reply. Each token that the model writes is fed back in, and
-          takes a place in the same window.
-      - value: ceil((window - system - reply) / passage)
-        belief: A part of a passage fits
-        why: You rounded up, and the last passage would eat into the reply.
 
   - name: daily_bill
     kind: number
@@ -212,28 +185,6 @@ questions:
         belief: More tokens a page make a page cheaper
         why: The ratio is upside down. More tokens for the same page mean more to pay.
 
-  - name: cut_to_budget
-    kind: single
-    section: The context window
-    graded: true
-    prompt: >-
-      You trim reviews to a budget with `decode(encode(text)[:200])`. English ones look fine, but
-      some Japanese ones now end in �. What happened?
-    options:
-      - text: The 200th token ended inside a character.
-        right: true
-        why: >-
-          A token is a run of bytes, and may hold only part of a character. Drop tokens from the end
-          until what is left decodes.
-      - text: The last character was missing from the vocabulary.
-        why: A byte-level vocabulary can write any character, in several tokens if it must.
-      - text: The tokenizer marks the place where a text was cut short with that sign.
-        why: >-
-          The tokenizer never learns of the slice. The sign is what a UTF-8 decoder puts for bytes
-          that make no character.
-      - text: The reviews were saved in some other encoding than UTF-8.
-        why: That would damage the text throughout, and not just at the cut.
-
   - name: chat_history
     kind: number
     section: The bill
@@ -267,6 +218,55 @@ questions:
       - value: (turns + resent) * (asked + written)
         belief: A request holds its own reply
         why: Nearly. A reply is output when it is written, and input only from the next request on.
+
+  - name: documents_that_fit
+    kind: number
+    section: The context window
+    draw:
+      window: [4096, 8192, 16384, 32768]
+      system: {from: 300, to: 900, step: 50}
+      reply: [1000, 1200, 1500, 2000]
+      passage: {from: 250, to: 450, step: 10}
+    prompt: >-
+      A model's window is {{ window }} tokens. Your instructions and the question take
+      {{ system }}, and the reply may run to {{ reply }}. How many whole retrieved passages of
+      {{ passage }} tokens can you add without risking the end of the reply?
+    unit: passages
+    answer: (window - system - reply) // passage
+    why: >-
+      Prompt and reply share the window. That leaves {{ window - system - reply }} tokens for
+      passages of {{ passage }}, rounded down.
+    mistakes:
+      - value: (window - system) // passage
+        belief: The window limits only the prompt
+        why: >-
+          That leaves no room for the reply. Each token that the model writes is fed back in, and
+          takes a place in the same window.
+      - value: ceil((window - system - reply) / passage)
+        belief: A part of a passage fits
+        why: You rounded up, and the last passage would eat into the reply.
+
+  - name: cut_to_budget
+    kind: single
+    section: The context window
+    graded: true
+    prompt: >-
+      You trim reviews to a budget with `decode(encode(text)[:200])`. English ones look fine, but
+      some Japanese ones now end in �. What happened?
+    options:
+      - text: The 200th token ended inside a character.
+        right: true
+        why: >-
+          A token is a run of bytes, and may hold only part of a character. Cut at the edge of a
+          character, and count the result again.
+      - text: The last character was missing from the vocabulary.
+        why: A byte-level vocabulary can write any character, in several tokens if it must.
+      - text: The tokenizer marks the place where a text was cut short with that sign.
+        why: >-
+          The tokenizer never learns of the slice. The sign is what a UTF-8 decoder puts for bytes
+          that make no character.
+      - text: The reviews were saved in some other encoding than UTF-8.
+        why: That would damage the text throughout, and not just at the cut.
 
 interviews:
   - question: Why do language models read subwords, and not words or characters?

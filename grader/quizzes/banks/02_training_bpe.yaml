@@ -1,5 +1,38 @@
 version: 1
 questions:
+  - name: pre_tokens
+    kind: tokens
+    section: Cutting the text first
+    inline: true
+    draw:
+      who: [We'll, They've, She's, You're, I'd]
+      verb: [shipped, sold, counted, ordered]
+      count: {from: 1200, to: 9800, step: 137}
+      thing: [harpoons, lanterns, sextants]
+      end: ["!", "?!", "..."]
+    let:
+      text: who ~ " " ~ verb ~ " " ~ count ~ " " ~ thing ~ end
+    prompt: >-
+      Before any pair is counted, GPT-2's pattern cuts `"{{ text }}"` into pre-tokens. Where?
+    split: text
+    answer: pattern_split(text, "r50k_base")
+    why: >-
+      A contraction's ending is a piece, and so is each run of letters, digits or punctuation. A
+      space goes with what follows it.
+    mistakes:
+      - value: matches(" ?[^ ]+", text)
+        belief: The pattern splits at spaces only
+        why: The pattern also cuts where letters meet punctuation, and before a contraction's ending.
+      - value: matches("'[a-z]+|[A-Za-z]+|[0-9]+|[!?.]+| ", text)
+        belief: A space is a piece of its own
+        why: That would spend a token on every space. A single space joins the piece after it.
+      - value: matches("'[a-z]+ ?|[A-Za-z]+ ?|[0-9]+ ?|[!?.]+", text)
+        belief: A space goes with the word before it
+        why: The space leads the next piece, which is why so many tokens begin with one.
+      - value: matches(" ?[A-Za-z']+| ?[0-9]+|[!?.]+", text)
+        belief: A contraction is one piece
+        why: Nearly. The pattern's first branch cuts off endings such as `'s` and `'ll`.
+
   - name: weighted_pairs
     kind: number
     section: Counting pairs
@@ -35,6 +68,27 @@ questions:
         belief: A pair counts once in a word
         why: The first word holds the pair twice, and both would be merged.
 
+  - name: two_trainers
+    kind: single
+    section: Ties need a rule
+    graded: true
+    prompt: >-
+      You and a colleague each write a BPE trainer, and run them with the same text, pattern and
+      size. The lists of merges agree for a while and then differ. Both tokenizers round-trip every
+      text, and they compress almost equally. What is the likeliest cause?
+    options:
+      - text: Two pairs tied, and you chose differently.
+        right: true
+        why: >-
+          "The most frequent pair" doesn't name one pair. Libraries break ties in different ways,
+          and each choice alters later counts and ids.
+      - text: BPE starts from a random state, and your seeds differ.
+        why: Nothing in BPE is random. It starts from the 256 bytes and counts.
+      - text: Rounding errors in the pairs' scores have built up over many merges.
+        why: The scores are whole-number counts, so there is nothing to round.
+      - text: One has a bug, as a text has only one BPE vocabulary.
+        why: There is only one once a rule for ties is fixed. Without it, both can be right.
+
   - name: merge_a_run
     kind: tokens
     section: Merging
@@ -64,10 +118,30 @@ questions:
         belief: A merge joins only the first occurrence
         why: That joins the first occurrence only. The scan carries on to the end of the word.
 
+  - name: what_gets_a_token
+    kind: several
+    section: The training loop
+    prompt: >-
+      You train byte-level BPE on server logs, in which `ECONNRESET` stands on most lines, the word
+      `unhappiness` once, and Greek never. What will hold of the tokenizer?
+    options:
+      - text: "`ECONNRESET` is likely to be a single token."
+        right: true
+        why: Its pairs are among the most frequent, and frequency is all that the trainer looks at.
+      - text: Greek can be encoded, at about a token a byte.
+        right: true
+        why: The bytes are all there, though no merge was learned that joins them.
+      - text: Text from elsewhere will take more tokens a byte than the logs.
+        right: true
+        why: The merges fit this corpus, which is why compression is measured on held-out text.
+      - text: "`unhappiness` will be cut into its prefix, stem and suffix."
+        why: BPE knows no grammar. It gets whatever pieces the logs happened to make frequent.
+      - text: Bytes that the logs never use are dropped to save ids.
+        why: All 256 keep their ids, used or not. That is what makes every text encodable.
+
   - name: no_pattern
     kind: single
-    section: Why split first
-    inline: true
+    section: What the pattern prevents
     prompt: >-
       To save a step, a colleague trains BPE on raw text with no splitting pattern. The training
       text compresses a little better than before. What would you expect to find in the vocabulary?
@@ -84,41 +158,9 @@ questions:
       - text: No token with a space in it, since a space ends a word anyway.
         why: To BPE a space is byte 32, and the commonest one. Only the pattern makes it an edge.
 
-  - name: pre_tokens
-    kind: tokens
-    section: Why split first
-    draw:
-      who: [We'll, They've, She's, You're, I'd]
-      verb: [shipped, sold, counted, ordered]
-      count: {from: 1200, to: 9800, step: 137}
-      thing: [harpoons, lanterns, sextants]
-      end: ["!", "?!", "..."]
-    let:
-      text: who ~ " " ~ verb ~ " " ~ count ~ " " ~ thing ~ end
-    prompt: >-
-      Before any pair is counted, GPT-2's pattern cuts `"{{ text }}"` into pre-tokens. Where?
-    split: text
-    answer: pattern_split(text, "r50k_base")
-    why: >-
-      A contraction's ending is a piece, and so is each run of letters, digits or punctuation. A
-      space goes with what follows it.
-    mistakes:
-      - value: matches(" ?[^ ]+", text)
-        belief: The pattern splits at spaces only
-        why: The pattern also cuts where letters meet punctuation, and before a contraction's ending.
-      - value: matches("'[a-z]+|[A-Za-z]+|[0-9]+|[!?.]+| ", text)
-        belief: A space is a piece of its own
-        why: That would spend a token on every space. A single space joins the piece after it.
-      - value: matches("'[a-z]+ ?|[A-Za-z]+ ?|[0-9]+ ?|[!?.]+", text)
-        belief: A space goes with the word before it
-        why: The space leads the next piece, which is why so many tokens begin with one.
-      - value: matches(" ?[A-Za-z']+| ?[0-9]+|[!?.]+", text)
-        belief: A contraction is one piece
-        why: Nearly. The pattern's first branch cuts off endings such as `'s` and `'ll`.
-
   - name: merges_needed
     kind: number
-    section: From merges to a vocabulary
+    section: From merges to ids
     graded: true
     draw:
       size: {from: 8000, to: 64000, step: 1000}
@@ -142,9 +184,30 @@ questions:
         belief: Every id comes from a merge
         why: The single bytes and the special tokens have ids that no merge made.
 
+  - name: what_to_recount
+    kind: single
+    section: Why recounting is slow
+    prompt: >-
+      Your trainer recounts every pair in the corpus after each merge, and takes hours. Which change
+      makes it much faster and still gives the very same merges?
+    options:
+      - text: Recount only the words that held the merged pair.
+        right: true
+        why: >-
+          No other word has changed. An index from each pair to its words finds them, and late in
+          training they are few.
+      - text: Count once, and merge the pairs in that first order.
+        why: Each merge destroys some pairs and makes new ones, which the first count has never seen.
+      - text: Merge the ten most frequent pairs in each round before recounting.
+        why: >-
+          The first merge may use up the letters of the second, or make a pair that beats it. The
+          list would differ.
+      - text: Train on parts of the corpus in parallel and join the lists.
+        why: The best pair of one part need not be the best of the whole, so the lists would disagree.
+
   - name: tokens_after_merges
     kind: number
-    section: What merges buy
+    section: What a merge is worth
     graded: true
     draw:
       size: {from: 20000, to: 60000, step: 1000}
@@ -173,53 +236,11 @@ questions:
         belief: The vocabulary's size is the text's length
         why: That is the size of the vocabulary. The question is how many tokens the text takes.
 
-  - name: two_trainers
-    kind: single
-    section: Ties
-    graded: true
-    prompt: >-
-      You and a colleague each write a BPE trainer, and run them with the same text, pattern and
-      size. The lists of merges agree for a while and then differ. Both tokenizers round-trip every
-      text, and they compress almost equally. What is the likeliest cause?
-    options:
-      - text: Two pairs tied, and you chose differently.
-        right: true
-        why: >-
-          "The most frequent pair" doesn't name one pair. Libraries break ties in different ways,
-          and each choice alters later counts and ids.
-      - text: BPE starts from a random state, and your seeds differ.
-        why: Nothing in BPE is random. It starts from the 256 bytes and counts.
-      - text: Rounding errors in the pairs' scores have built up over many merges.
-        why: The scores are whole-number counts, so there is nothing to round.
-      - text: One has a bug, as a text has only one BPE vocabulary.
-        why: There is only one once a rule for ties is fixed. Without it, both can be right.
-
-  - name: what_gets_a_token
-    kind: several
-    section: What merges buy
-    prompt: >-
-      You train byte-level BPE on server logs, in which `ECONNRESET` stands on most lines, the word
-      `unhappiness` once, and Greek never. What will hold of the tokenizer?
-    options:
-      - text: "`ECONNRESET` is likely to be a single token."
-        right: true
-        why: Its pairs are among the most frequent, and frequency is all that the trainer looks at.
-      - text: Greek can be encoded, at about a token a byte.
-        right: true
-        why: The bytes are all there, though no merge was learned that joins them.
-      - text: Text from elsewhere will take more tokens a byte than the logs.
-        right: true
-        why: The merges fit this corpus, which is why compression is measured on held-out text.
-      - text: "`unhappiness` will be cut into its prefix, stem and suffix."
-        why: BPE knows no grammar. It gets whatever pieces the logs happened to make frequent.
-      - text: Bytes that the logs never use are dropped to save ids.
-        why: All 256 keep their ids, used or not. That is what makes every text encodable.
-
   - name: double_the_merges
     kind: single
-    section: What merges buy
+    section: What a merge is worth
     prompt: >-
-      Going from 1,000 merges to 2,000 made your held-out text about 13% shorter. A colleague
+      Going from 1,000 merges to 2,000 made your held-out text about 12% shorter. A colleague
       proposes going from 30,000 to 31,000 for the same gain. What will happen?
     options:
       - text: It will shrink far less, since the pairs left are rare.
@@ -234,27 +255,6 @@ questions:
         why: >-
           A late merge may never fire on new text, and then it wastes a slot. It cannot undo the
           earlier merges or add a token.
-
-  - name: what_to_recount
-    kind: single
-    section: A faster trainer
-    prompt: >-
-      Your trainer recounts every pair in the corpus after each merge, and takes hours. Which change
-      makes it much faster and still gives the very same merges?
-    options:
-      - text: Recount only the words that held the merged pair.
-        right: true
-        why: >-
-          No other word has changed. An index from each pair to its words finds them, and late in
-          training they are few.
-      - text: Count once, and merge the pairs in that first order.
-        why: Each merge destroys some pairs and makes new ones, which the first count has never seen.
-      - text: Merge the ten most frequent pairs in each round before recounting.
-        why: >-
-          The first merge may use up the letters of the second, or make a pair that beats it. The
-          list would differ.
-      - text: Train on parts of the corpus in parallel and join the lists.
-        why: The best pair of one part need not be the best of the whole, so the lists would disagree.
 
 interviews:
   - question: Walk me through training a BPE tokenizer.
