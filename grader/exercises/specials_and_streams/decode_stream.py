@@ -5,6 +5,7 @@ from typing import Any
 from course.types import FrozenDict, Tokens
 from course.vocabularies import load_tokens
 from grader.checking.cases import TOKENIZERS, Case, Exercise, Wrong, drain
+from grader.checking.describe import Shown, verbatim
 from grader.checking.speed import within
 from grader.exercises.texts import AWKWARD, every, jumble, passage
 
@@ -56,6 +57,10 @@ def _by_id(answer: Callable[..., Any], ids: list[int], tokens: Tokens) -> list[s
     return slots
 
 
+def _timeline(slots: list[str]) -> Shown:
+    return verbatim(f"{slots[:-1]} after each id, then {slots[-1]!r} at the end")
+
+
 def _prompt(clean: bool) -> Callable[[Any, Any], None]:
     """The judge of timing. Unless the text is `clean`, a U+FFFD may wait for what follows it."""
 
@@ -85,7 +90,7 @@ def _timed(answer: Callable[..., Any], ids: list[int], tokens: Tokens) -> None:
 def _both(ids: list[int], tokens: Tokens, clean: bool = False) -> Iterator[Case]:
     shown = {"ids": ids, "their tokens": [tokens[index] for index in ids]}
     yield Case(ids, tokens, observe=_joined, shown=shown)
-    yield Case(ids, tokens, observe=_by_id, judge=_prompt(clean), shown=shown)
+    yield Case(ids, tokens, observe=_by_id, judge=_prompt(clean), shown=shown, view=_timeline)
 
 
 def _spell(data: bytes, rng: Random, longest: int) -> tuple[list[int], Tokens]:
