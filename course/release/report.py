@@ -1,0 +1,109 @@
+"""An audit's findings, written for the person who decides on the release."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+
+from course.pieces import visible
+from course.release.records import PROBES, Audit, Candidate, Policy
+from course.views import show_note, show_pieces, show_table
+
+_MOST_FILES = 30
+_DIGITS = {
+    "single": "one at a time",
+    "left": "in groups, from the left",
+    "right": "in groups, from the right",
+    "irregular": "by no rule",
+}
+
+
+def _some(names: Iterable[str], most: int = 4) -> str:
+    names = list(names)
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
+def _back(tokenizer: Candidate, text: str) -> str:
+    return tokenizer.decode(tokenizer.encode(text))
+
+
+def _show_files(audit: Audit, files: Mapping[str, str], policy: Policy) -> None:
+    def row(label: str, names: Sequence[str]) -> list[object]:
+        characters = sum(len(files[name]) for name in names)
+        tokens = sum(audit.tokens[name] for name in names)
+        cost = sum(audit.cost[name] for name in names)
+        trip = "lossy" if audit.lossy.intersection(names) else "exact"
+        return [label, characters, tokens, characters / max(tokens, 1), f"${cost:,.6f}", trip]
+
+    names = sorted(files, key=lambda name: -audit.tokens[name])
+    rows = [row(name, [name]) for name in names[:_MOST_FILES]]
+    if rest := names[_MOST_FILES:]:
+        rows.append(row(f"{len(rest):,} smaller files", rest))
+    if len(names) > 1:
+        rows.append(row("all", names))
+    price = f"cost at ${policy.price:g} a million"
+    show_table(["file", "characters", "tokens", "characters a token", price, "round trip"], rows)
+
+
+def _show_losses(audit: Audit, tokenizer: Candidate, files: Mapping[str, str]) -> None:
+    rows = []
+    lossy = [(name, text) for name, text in {**files, **PROBES}.items() if name in audit.lossy]
+    for name, text in lossy[:_MOST_FILES]:
+        back = _back(tokenizer, text)
+        at = len(os.path.commonprefix([text, back]))
+        around = slice(max(0, at - 8), at + 16)
+        line = text.count("\n", 0, at) + 1
+        rows.append([name, line, visible(text[around]), visible(back[around])])
+    show_table(["first loss in", "line", "went in", "came back"], rows)
+
+
+def _scripts(audit: Audit, tokenizer: Candidate, languages: Mapping[str, Sequence[str]]) -> str:
+    dearest = sorted(audit.premiums, key=lambda name: -audit.premiums[name])
+    said = "dearest: " + ", ".join(f"{name} {audit.premiums[name]:.1f}" for name in dearest[:3])
+    # One unknown token can swallow a whole word, which makes an unreadable language look cheap.
+    special = set(tokenizer.specials.values())
+    samples = {name: " ".join(texts)[:1000] for name, texts in languages.items()}
+    unknown = [name for name, text in samples.items() if special & set(tokenizer.encode(text))]
+    return said + (f"; too low where text is unknown: {_some(unknown)}" if unknown else "")
+
+
+def show_audit(
+    audit: Audit,
+    tokenizer: Candidate,
+    files: Mapping[str, str],
+    languages: Mapping[str, Sequence[str]],
+    policy: Policy,
+) -> None:
+    """Display what `release_audit` returned for the other four arguments."""
+    count, needed = len(audit.faults), policy.evidence * len(tokenizer.tokens)
+    judged = sum(audit.tokens.values()) >= needed
+    show_note(
+        f"{tokenizer.name}: {len(tokenizer.tokens):,} ordinary tokens and "
+        f"{len(tokenizer.specials):,} special. {count or 'No'} fault{'s' * (count != 1)} found."
+    )
+    use = f"{len(audit.unused):,} unused and {len(audit.rare):,} rare"
+    losses = sorted(audit.lossy, key=lambda name: (name in PROBES, name))
+    examples = ", ".join("|".join(split) for split in tokenizer.number_splits()[1::70])
+    findings = {
+        "lossy": ("round trip", f"changes {_some(losses)}" if losses else "every text came back"),
+        "forgeable": (
+            "special tokens",
+            f"text can forge {_some(sorted(audit.forgeable)) or 'none'}",
+        ),
+        "digits": ("digits", f"{_DIGITS[audit.digits]}: {examples or 'numbers are lost'}"),
+        "starved": ("languages", _scripts(audit, tokenizer, languages)),
+        "absent": ("tokens in use", use + ("" if judged else f"; needs {needed:,} tokens of text")),
+        "unreserved": ("reserved slots", f"{audit.reserved:,} free"),
+    }
+    verdicts = {fault: "FAULT" if fault in audit.faults else "ok" for fault in findings}
+    if not judged:
+        verdicts["absent"] = "not judged"
+    rows = [[check, verdicts[fault], said] for fault, (check, said) in findings.items()]
+    show_table(["check", "verdict", "finding"], rows)
+    if files:
+        _show_files(audit, files, policy)
+    if audit.lossy:
+        _show_losses(audit, tokenizer, files)
+    for label, ids in (("unused", audit.unused), ("rare", audit.rare)):
+        if judged and ids:
+            longest = sorted(ids, key=lambda index: (-len(tokenizer.tokens[index]), index))[:8]
+            show_pieces([tokenizer.tokens[i] for i in longest], f"the longest {label}", longest)

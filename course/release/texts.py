@@ -1,0 +1,132 @@
+"""A user's text files, however they were saved."""
+
+import codecs
+import glob
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from course.corpora import load_corpus, load_declaration
+from course.errors import CourseError
+from course.files import decode_text, read_bytes, sniff_encoding
+from course.views import show_note
+
+_NOT_TEXT = {
+    b"%PDF-": "a PDF",
+    b"PK\x03\x04": "a zip archive, as Word and Excel files are",
+    b"\xd0\xcf\x11\xe0": "an old Word or Excel file",
+    b"{\\rtf": "rich text (RTF)",
+    b"\x1f\x8b": "compressed with gzip",
+    b"\xfd7zXZ": "compressed with xz",
+    b"\x89PNG": "an image",
+    b"\xff\xd8\xff": "an image",
+}
+
+
+def _read(path: Path, name: str, fallback: str | None) -> str:
+    if path.exists() and not (path.is_file() or path.is_dir()):
+        raise CourseError(f"{name} is a device or a pipe, not a file.")
+    data = read_bytes(path)
+    for mark, kind in _NOT_TEXT.items():
+        if data.startswith(mark):
+            raise CourseError(f"{name} is {kind}. Save its contents as plain text.")
+    try:
+        text = decode_text(data, name)
+    except CourseError as error:
+        if sniff_encoding(data) != "utf-8":
+            raise
+        if fallback is None:
+            raise CourseError(f'{error} Or name its encoding, as in fallback="cp1252".') from None
+        try:
+            text = data.decode(fallback)  # strictly: a replaced byte would falsify the count
+        except UnicodeError:
+            raise CourseError(f"{name} is neither UTF-8 nor {fallback} text.") from None
+    if "\x00" in text:
+        raise CourseError(
+            f"{name} holds NUL characters, so it is binary, or UTF-16 without a byte-order mark. "
+            "Save it as UTF-8."
+        )
+    return text
+
+
+def _under(folder: Path) -> Iterator[Path]:
+    """A folder's files, without the hidden ones. One that cannot be listed is yielded itself."""
+    try:
+        entries = sorted(folder.iterdir())
+    except OSError:
+        yield folder
+        return
+    for entry in entries:
+        if not entry.name.startswith("."):
+            if not entry.is_dir():
+                yield entry
+            elif not entry.is_symlink():
+                yield from _under(entry)
+
+
+def _find(place: str | Path) -> Iterator[tuple[Path, str]]:
+    """Each file that a path, a folder or a wildcard names, with a short name for it."""
+    path = Path(place).expanduser()
+    matches = [] if os.path.lexists(path) else glob.glob(str(path), recursive=True)  # noqa: PTH207
+    for match in map(Path, sorted(matches)) if matches else [path]:
+        if not os.path.isdir(match):  # noqa: PTH112  # Path.is_dir raises on a name too long
+            yield match, match.as_posix()
+            continue
+        files = list(_under(match))
+        if not files and not matches:
+            show_note(f"Skipped: the folder {match} has no files.")
+        for file in files:
+            yield file, (match.resolve().name / file.relative_to(match)).as_posix()
+
+
+def read_texts(*places: str | Path, fallback: str | None = None) -> dict[str, str]:
+    """The text of files, folders and wildcards, by name. Line endings stay as they are.
+
+    UTF-8, UTF-16 and UTF-32 are recognised. `fallback` names the encoding of any other file.
+    A file that cannot be read is named, with the cause, and the rest are still read.
+    """
+    try:
+        "".encode(fallback or "utf-8")
+    except LookupError:
+        raise CourseError(f"There is no text encoding called {fallback!r}.") from None
+    texts: dict[str, str] = {}
+    seen = set()
+    for place in places:
+        if not isinstance(place, str | os.PathLike) or place == "":
+            raise CourseError(f"Give each file or folder as a path of its own, not {place!r}.")
+        for path, name in _find(place):
+            if (real := os.path.realpath(path)) in seen:
+                continue
+            seen.add(real)
+            name = Path(real).as_posix() if name in texts else name
+            name = name.encode(errors="backslashreplace").decode()
+            try:
+                texts[name] = _read(path, name, fallback)
+            except CourseError as error:
+                show_note(f"Skipped: {error}")
+            except OSError as error:
+                show_note(f"Skipped: {name} cannot be read: {error.strerror}.")
+    if not texts:
+        raise CourseError("There is no text to audit: no file could be read.")
+    return texts
+
+
+@contextmanager
+def sample_files() -> Iterator[Path]:
+    """A temporary folder of files, saved in the ways that people save them."""
+    languages = load_declaration()
+    contents = {
+        "empty.txt": b"",
+        "french_latin1.txt": "\n".join(languages["French"]).encode("latin-1", "replace"),
+        "hindi_utf16.txt": "\n".join(languages["Hindi"]).encode("utf-16"),
+        "notepad.txt": codecs.BOM_UTF8 + "\r\n".join(languages["English"]).encode(),
+        "speech.txt": load_corpus("en_speeches")[-50_000:].encode(),
+    }
+    with tempfile.TemporaryDirectory() as parent:
+        folder = Path(parent) / "samples"
+        folder.mkdir()
+        for name, data in contents.items():
+            (folder / name).write_bytes(data)
+        yield folder

@@ -1,0 +1,61 @@
+from collections.abc import Iterator
+from random import Random
+from typing import Any
+
+import regex
+
+from grader.checking.cases import Case, Exercise, Wrong
+from grader.exercises.texts import AWKWARD
+
+
+def observe(answer: Any, size: int, text: str) -> list[str]:
+    pattern = answer(size)
+    if not isinstance(pattern, str):
+        kind = "None" if pattern is None else type(pattern).__name__
+        raise Wrong(f"The pattern should be a str, but yours is {kind}.", "no str")
+    try:
+        compiled = regex.compile(pattern)
+    except regex.error as error:
+        raise Wrong(
+            f"`regex` cannot read the pattern `{pattern}`: {error}.", "no pattern"
+        ) from None
+    if compiled.groups:
+        raise Wrong(f"The pattern `{pattern}` has a capturing group.", "capturing group")
+    try:
+        return compiled.findall(text, timeout=1)
+    except TimeoutError:
+        raise Wrong("Your pattern takes too long on this text.") from None
+
+
+def _case(size: int, text: str) -> Case:
+    return Case(size, text, observe=observe, shown={"size": size, "matched in": text})
+
+
+def cases(rng: Random) -> Iterator[Case]:
+    for length in range(1, 10):
+        for size in (3, 1, 2, 4):
+            yield _case(size, "123456789"[:length])
+    around = ("a 1", "1234a", "a1234", "1234 ", "1234.", "1234\n", "12 3456", "1,2345.6789", "-007")
+    scripts = ("١٢٣٤", "१२३४५", "１２３４", "1234²", "12½Ⅳ")
+    for text in (*around, *scripts, *AWKWARD):
+        yield _case(3, text)
+    yield _case(12, "1234567890" * 3)
+    for _ in range(30):
+        runs = (str(rng.randrange(10 ** rng.randint(1, 16))) for _ in range(rng.randint(1, 4)))
+        text = "".join(run + rng.choice((" ", ".", "x", "_", "\r\n", "日", "")) for run in runs)
+        yield _case(rng.randint(1, 6), text)
+
+
+EXERCISE = Exercise(
+    points=2,
+    cases=cases,
+    hints=(
+        "A pattern scans from the left, so it has to look ahead. A group may end only where the "
+        "digits still to come are a multiple of `size`.",
+        r"`(?=...)` tests what follows without taking it, `(?:...)` groups without capturing, and "
+        r"`(?!\p{N})` holds where a run of digits ends. In an f-string, double every brace that "
+        "belongs to the pattern.",
+        "Match from one to `size` digits. Then look ahead for any number of whole groups, followed "
+        "by the end of the run.",
+    ),
+)

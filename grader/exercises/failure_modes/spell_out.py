@@ -1,0 +1,23 @@
+from collections.abc import Iterator
+from random import Random
+
+from grader.checking.cases import Case, Exercise
+from grader.exercises.failure_modes._letters import WORDS, drawn_letters
+
+
+def cases(rng: Random) -> Iterator[Case]:
+    yield from map(Case, WORDS)
+    for count in range(3, 23):
+        yield Case("".join(drawn_letters(rng, count)))
+
+
+EXERCISE = Exercise(
+    points=1,
+    cases=cases,
+    hints=(
+        "A Python string iterates over code points, and an accent can be a code point of its own. "
+        "The first letter gets a space too.",
+        r"`\P{M}` matches one character that is no mark, and `\p{M}*` all the marks after it. "
+        "Find every such letter, and put a space before each.",
+    ),
+)

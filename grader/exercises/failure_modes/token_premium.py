@@ -1,0 +1,57 @@
+from collections.abc import Callable, Iterator
+from random import Random
+
+from grader.checking.cases import Case, Exercise
+from grader.checking.describe import verbatim
+from grader.exercises.texts import AWKWARD, jumble, passage
+
+
+def _by_byte(text: str) -> list[int]:
+    return list(text.encode())
+
+
+def _by_pair(text: str) -> list[int]:
+    return list(text.encode()[::2])
+
+
+_NAMES = {_by_byte: "a token for each byte", _by_pair: "a token for every two bytes, rounded up"}
+
+
+def _case(
+    texts: list[str],
+    english: list[str],
+    encode: Callable[[str], list[int]] = _by_byte,
+    raises: type[Exception] | None = None,
+) -> Case:
+    shown = {"texts": texts, "english": english, "encode": verbatim(_NAMES[encode])}
+    return Case(texts, english, encode, shown=shown, raises=raises)
+
+
+def cases(rng: Random) -> Iterator[Case]:
+    yield _case(["a"], ["a"])
+    yield _case(["ab"], ["a"])
+    yield _case(["é"], ["abc"])
+    yield _case(["日", "a"], ["a", "abc"])
+    yield _case(["a", "b"], ["ab", "cd"], _by_pair)
+    yield _case(["a", "b"], ["", "c"])
+    yield _case(["a", "a", "b"], ["ab", "c", "c"])
+    yield _case(["a"], ["a", "b"], raises=ValueError)
+    yield _case(["a", "b"], ["a"], raises=ValueError)
+    yield _case(["a"], [""], raises=ValueError)
+    yield _case([], [], raises=ValueError)
+    for text in AWKWARD:
+        yield _case([text], [" sea\n"])
+    for count in range(2, 12):
+        texts = [jumble(rng, 4) for _ in range(count)]
+        english = [passage(rng, rng.randint(5, 40)) for _ in range(count)]
+        yield _case(texts, english, rng.choice((_by_byte, _by_pair)))
+
+
+EXERCISE = Exercise(
+    points=1,
+    cases=cases,
+    hints=(
+        "The bill is for all the tokens, so a long passage should weigh more than a short one.",
+        "Sum `len(encode(text))` over each list, and divide once. Make both tests before dividing.",
+    ),
+)

@@ -1,0 +1,78 @@
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from solutions.mistakes import also_right, mistake
+
+Ids = Sequence[int]
+
+
+def _centre(weight: Tensor, unused_ids: Ids) -> Tensor:
+    return torch.stack([weight[i] for i in unused_ids]).mean(dim=0)
+
+
+def _best(scores: Tensor, unused_ids: Ids, k: int) -> list[int]:
+    values = scores.tolist()
+    return sorted({*range(len(values))} - {*unused_ids}, key=lambda i: -values[i])[:k]
+
+
+def _cosines(weight: Tensor, unused_ids: Ids) -> Tensor:
+    return F.normalize(weight, dim=1) @ _centre(weight, unused_ids)
+
+
+@also_right
+def masked_top_k(weight: Tensor, unused_ids: Ids, k: int) -> list[int]:
+    scores = _cosines(weight.detach(), unused_ids)
+    scores[list(unused_ids)] = -torch.inf
+    return scores.topk(min(k, len(weight) - len(unused_ids))).indices.tolist()
+
+
+@mistake(
+    "It looks as if you rank by dot product, which favours long rows. Divide by their lengths."
+)
+def dot_product(weight: Tensor, unused_ids: Ids, k: int) -> list[int]:
+    return _best(weight @ _centre(weight, unused_ids), unused_ids, k)
+
+
+@mistake("It looks as if you rank by distance. Only the direction counts: use the cosine.")
+def by_distance(weight: Tensor, unused_ids: Ids, k: int) -> list[int]:
+    return _best(-(weight - _centre(weight, unused_ids)).norm(dim=1), unused_ids, k)
+
+
+@mistake("The farthest rows come first. A larger cosine is closer, so sort in descending order.")
+def farthest_first(weight: Tensor, unused_ids: Ids, k: int) -> list[int]:
+    return _best(-_cosines(weight, unused_ids), unused_ids, k)
+
+
+@mistake("The unused ids are in your list. They are known already: leave them out.")
+def unused_kept(weight: Tensor, unused_ids: Ids, k: int) -> list[int]:
+    return _best(_cosines(weight, unused_ids), [], k)
+
+
+@mistake("You take `k` ids and then drop the unused ones, which leaves too few. Drop them first.")
+def cut_before_dropping(weight: Tensor, unused_ids: Ids, k: int) -> list[int]:
+    return [i for i in unused_kept(weight, unused_ids, k) if i not in unused_ids]
+
+
+@mistake("The rows are scaled to length 1 before the mean is taken. Average them as they are.")
+def normalised_before_the_mean(weight: Tensor, unused_ids: Ids, k: int) -> list[int]:
+    return masked_top_k(F.normalize(weight, dim=1), unused_ids, k)
+
+
+@mistake("`k` can exceed the number of ids that are left. Return those, and no unused ones.")
+def k_not_limited(weight: Tensor, unused_ids: Ids, k: int) -> list[int]:
+    scores = _cosines(weight.detach(), unused_ids)
+    scores[list(unused_ids)] = -torch.inf
+    return scores.topk(k).indices.tolist()
+
+
+@mistake("`unused_ids` may be a tuple, which as an index means (row, column). Make it a list.")
+def tuple_as_index(weight: Tensor, unused_ids: Ids, k: int) -> list[int]:
+    return _best(F.cosine_similarity(weight, weight[unused_ids].mean(dim=0)), unused_ids, k)
+
+
+@mistake("The ids are still in a tensor. `.tolist()` makes them a list of ints.")
+def tensor_not_list(weight: Tensor, unused_ids: Ids, k: int) -> Tensor:
+    return torch.tensor(masked_top_k(weight, unused_ids, k), device=weight.device)
