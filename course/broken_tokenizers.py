@@ -1,4 +1,4 @@
-"""GPT-2's tokenizer by way of tiktoken, with one fault planted or none, for tests to be tested on."""
+"""GPT-2's tokenizer by way of tiktoken, with one fault planted or none: what a test is tried on."""
 
 import re
 import unicodedata

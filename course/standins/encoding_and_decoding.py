@@ -50,7 +50,7 @@ _recent: list[_Table] = []
 
 
 def _table(ranks: Ranks) -> _Table:
-    """Building an encoding is slow, so the last few tables are kept. Read-only ones are quickest."""
+    """Building an encoding is slow, so the last few are kept. Read-only tables are quickest."""
     for table in _recent:
         if table.ranks is ranks:
             return table

@@ -2,6 +2,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import count
 from random import Random
+from string import ascii_lowercase
 from typing import Any
 
 from course.types import FrozenDict, Ranks
@@ -20,7 +21,7 @@ SHORT, LONG = 100, 20_000
 GROWTH = 6  # a letter of the long piece costs a heap 1 to 2 times more, and a rescan 20 or more
 
 Answer = Callable[..., Any]
-# Each timed call gets new text, so that a cache which outlives a call neither gains nor loses.
+# Each timed call gets new words, so that a cache which outlives a call neither gains nor loses.
 _calls = count()
 
 
@@ -32,9 +33,9 @@ def _first_ranks() -> Ranks:
 
 
 def _words(letters: str, size: int, how_many: int) -> list[str]:
-    start = next(_calls) * 37 % len(letters)
-    turned = letters[start:] + letters[:start]
-    return [" " + turned[at : at + size] for at in range(0, size * how_many, size)]
+    number = next(_calls)
+    tag = "".join(ascii_lowercase[number // 26**place % 26] for place in range(4))
+    return [f" {tag}{letters[at + 4 : at + size]}" for at in range(0, size * how_many, size)]
 
 
 def _on_repeats(answer: Answer, letters: str, ranks: Ranks, pattern: str) -> bool:
@@ -64,7 +65,7 @@ def _on_one_run(answer: Answer, letters: str, ranks: Ranks, pattern: str) -> str
             f"Too slow on a long piece: in a run of {LONG:,}, a letter cost more than {GROWTH} "
             f"times what it does in runs of {SHORT}."
         )
-    return digest(plain(answer(letters, ranks, pattern)))
+    return digest(plain(answer(letters + "s" * 7, ranks, pattern)))  # the run has ties
 
 
 def _same_ids(actual: Any, expected: Any) -> None:
