@@ -172,8 +172,9 @@ def chunked_loss(hidden: Tensor, weight: Tensor, targets: Tensor, chunk_size: in
     """`F.cross_entropy(hidden @ weight.T, targets)`, with `chunk_size` rows of logits at a time.
 
     `hidden` is (N, d), `weight` (V, d) and `targets` (N,); the last chunk may be short. The loss,
-    its device and the gradients of `hidden` and `weight` equal the plain loss's. With 32 chunks,
-    peak memory through the forward and backward passes is at most a quarter of the plain loss's.
+    its device and the gradients of `hidden` and `weight` equal the plain loss's, even if `hidden`
+    is frozen. With 32 chunks, peak memory through the forward and backward passes is at most a
+    quarter of the plain loss's.
     """
 
     ### BEGIN SOLUTION

@@ -89,6 +89,8 @@ def _locate(source: str | Path) -> list[Path]:
 def rename_weights(published: dict[str, Tensor], layers: int) -> dict[str, Tensor]:
     """GPT-2's tensors under the course's names. Its matrices are stored transposed."""
     given = {name.removeprefix("transformer."): value for name, value in published.items()}
+    if f"h.{layers}.ln_1.weight" in given:
+        raise ValueError(f"its weights have more layers than the {layers} in its config")
     state = {"table.weight": given["wte.weight"], "body.positions": given["wpe.weight"]}
     for kind in ("weight", "bias"):
         state[f"body.norm.{kind}"] = given[f"ln_f.{kind}"]

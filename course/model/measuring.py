@@ -1,6 +1,6 @@
 """Time and memory, measured so that the figure means the same on a GPU and on the CPU."""
 
-import statistics
+import sys
 import time
 import weakref
 from collections.abc import Callable
@@ -16,18 +16,22 @@ from course.model.devices import steady_threads, synchronize
 def time_call(
     work: Callable[[], object], device: torch.device, repeats: int = 5, warmups: int = 1
 ) -> float:
-    """The median seconds that `work()` takes, after a warm-up, with the device waited for."""
+    """The fewest seconds that `work()` takes, after a warm-up, waiting for the device."""
     steady_threads()
+    # One CPU thread is timed by its own clock, which stops while other programs have the core.
+    # On Windows that clock is too coarse.
+    alone = device.type == "cpu" and torch.get_num_threads() == 1 and sys.platform != "win32"
+    clock = time.thread_time if alone else time.perf_counter
     for _ in range(warmups):
         work()
     seconds = []
     for _ in range(repeats):
         synchronize(device)
-        start = time.perf_counter()
+        start = clock()
         work()
         synchronize(device)
-        seconds.append(time.perf_counter() - start)
-    return statistics.median(seconds)
+        seconds.append(clock() - start)
+    return max(min(seconds), 1e-7)  # never 0, so that it can be divided by
 
 
 def _storages(values: Any) -> list[torch.UntypedStorage]:

@@ -65,8 +65,8 @@ def cases(rng: Random) -> Iterator[Case]:
         return make(table, scale, ids, shown=shown, **options)
 
     small = torch.tensor([[1.0, 0.0], [0.0, 1.0], [1.0, 1.0]]), torch.tensor([2.0, 3.0])
-    for ids in [[0]], [[2, 1]], [[0, 1], [2, 2]]:
-        yield case(*small, torch.tensor(ids))
+    for listed in [[0]], [[2, 1]], [[0, 1], [2, 2]]:
+        yield case(*small, torch.tensor(listed))
     for rows, d_model in (3, 3), (4, 2), (5, 4):
         yield case(numbers(rng, rows, d_model), numbers(rng, d_model), some_ids(rng, rows, 2, 3))
     for ids in torch.tensor([[0]]), some_ids(rng, 3, 2, 2):

@@ -31,6 +31,16 @@ def gradients(answer: Any, *args: Any) -> tuple[Any, Any]:
     return hidden.grad, weight.grad
 
 
+def head_alone(answer: Any, hidden: Any, weight: Any, *rest: Any) -> Any:
+    weight = weight.detach().requires_grad_()
+    result = answer(hidden, weight, *rest)
+    require_tensor(result, "The loss")
+    if not result.requires_grad:
+        raise Wrong("No gradient can pass through your loss.")
+    result.backward()
+    return weight.grad
+
+
 def memory(answer: Any, count: int, rows: int, chunk_size: int) -> None:
     import torch
 
@@ -74,6 +84,9 @@ def cases(rng: Random) -> Iterator[Case]:
         shown = {**dict(zip(PARAMETERS.split(), args)), "result": result}
         yield case(*args, observe=gradients, shown=shown, gpu=gpu)
     yield case(hidden, weight, targets, 2, gpu=True)
+    result = verbatim("the gradient of weight, when hidden needs none")
+    shown = {"hidden": hidden, "weight": weight, "targets": targets, "result": result}
+    yield case(hidden, weight, targets, 2, observe=head_alone, shown=shown)
     for count, rows in (512, 2048), (2048, 512):
         shown = {"N": count, "V": rows, "d": 4, "chunk_size": count // 32}
         yield case(count, rows, count // 32, observe=memory, shown=shown)

@@ -38,8 +38,8 @@ def cases(rng: Random) -> Iterator[Case]:
 
     case = case_maker("table ids")
     table = torch.tensor([[0.0, 0.5], [1.0, 1.5], [2.0, 2.5]])
-    for ids in [1], [0], [2, 0], [1, 1, 0], [[2]], [[0, 1], [2, 0]], 1:
-        yield case(table, torch.tensor(ids))
+    for listed in [1], [0], [2, 0], [1, 1, 0], [[2]], [[0, 1], [2, 0]], 1:
+        yield case(table, torch.tensor(listed))
     yield case(table.bfloat16(), torch.tensor([2, 1]))
     for shape in (5,), (2, 3), (1, 4), (2, 1, 3):
         yield case(numbers(rng, 7, 3), some_ids(rng, 7, *shape))

@@ -1,3 +1,4 @@
+import math
 from collections.abc import Iterator
 from random import Random
 from typing import Any
@@ -15,6 +16,10 @@ def observe(answer: Any, logits: Any, vocab_size: int) -> Any:
         raise Wrong("Your answer changed `logits`. The caller still needs them: work on a copy.")
     if masked.shape == logits.shape and masked.untyped_storage() is logits.untyped_storage():
         raise Wrong("The result shares its memory with `logits`, so it is not a new tensor.")
+    if masked.shape == logits.shape and masked.numel() > masked[..., :vocab_size].numel():
+        padding = masked[..., vocab_size:].max().item()
+        if -math.inf < padding < -100:  # whichever large number it is, the mistake is the same
+            raise Wrong(f"The padding holds {padding:g}, not -inf.", "finite padding")
     return masked
 
 

@@ -70,7 +70,7 @@ EXERCISE = Exercise(
         "Build the new matrix first, from `embedding.weight.detach()`, and wrap it last.",
         "The mean row is `mean(dim=0)`. Whatever is computed from the old weight already has its "
         "dtype and device; a fresh `nn.Embedding(rows, d)` has neither.",
-        "`torch.cat` the old rows with `max(rows - len(old), 0)` repeats of the mean, and give that "
+        "`torch.cat` the old rows with `max(rows - len(old), 0)` repeats of the mean. Give that "
         "to `nn.Embedding.from_pretrained` with `freeze=False`.",
     ),
 )

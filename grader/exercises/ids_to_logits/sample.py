@@ -63,6 +63,11 @@ def judge(logits: list[list[float]], temperature: float, actual: Any, _: Any) ->
     raise Wrong(f"The shares should be near {wanted}.", kind)
 
 
+def exactly(actual: Any, expected: Any) -> None:
+    if actual != expected:
+        raise Wrong("The last logit is the largest, if only just, so every id should be 3.")
+
+
 def cases(rng: Random) -> Iterator[Case]:
     import torch
 
@@ -83,7 +88,7 @@ def cases(rng: Random) -> Iterator[Case]:
     yield case(torch.tensor([[1.0, 3.0, 2.0]]), 0.0)
     yield case(torch.tensor([[1.0, 3.0, 2.0], [9.0, 0.0, 0.0]]), 0.0)
     yield case(torch.tensor([[-2.0, -1.001, -1.0, -math.inf]]), 0.0)
-    yield case(torch.tensor([[1 + step * 2**-23 for step in range(12)]] * 4), 0.0)
+    yield case(torch.tensor([[1 + step * 2**-23 for step in range(4)]] * 16), 0.0, judge=exactly)
     yield case(torch.tensor([[-math.inf, 0.0]]), 1.0)
     yield case(torch.tensor([rng.sample(range(9), 6) for _ in range(4)]).float(), 0)
     for temperature in 1.0, 2.0, 0.5:

@@ -81,6 +81,12 @@ class stale_transpose(TiedModel):
         return self.body(self.table(ids)) @ self.head
 
 
+@mistake("You build a table of your own. Keep the one that you are given: it may be trained.")
+class own_table(TiedModel):
+    def __init__(self, table: nn.Embedding, body: nn.Module) -> None:
+        super().__init__(nn.Embedding(table.num_embeddings, table.embedding_dim), body)
+
+
 @also_right
 class with_a_linear_head(_WithHead):
     def __init__(self, table: nn.Embedding, body: nn.Module) -> None:

@@ -60,6 +60,18 @@ def total_on_the_cpu(hidden: Tensor, weight: Tensor, targets: Tensor, size: int)
     return (torch.zeros(1) + chunked_loss(hidden, weight, targets, size))[0]
 
 
+@mistake(
+    "With a frozen `hidden`, the head stops learning. The older kind of checkpoint looks only at "
+    "its own arguments to decide whether a gradient is needed: pass `use_reentrant=False`."
+)
+def reentrant_checkpoint(hidden: Tensor, weight: Tensor, targets: Tensor, size: int) -> Tensor:
+    def total(rows: Tensor, wanted: Tensor) -> Tensor:
+        return F.cross_entropy(rows @ weight.T, wanted, reduction="sum")
+
+    totals = [checkpoint(total, *c, use_reentrant=True) for c in _chunks(hidden, targets, size)]
+    return torch.stack(totals).sum() / len(targets)
+
+
 class _Fused(torch.autograd.Function):
     """Works out both gradients during the forward pass, so no logit is made twice."""
 

@@ -119,6 +119,14 @@ def ids_on_the_cpu(
         yield ids[-1]
 
 
+@mistake("You yield the prompt as well. The caller has it already: yield only the new ids.")
+def repeats_the_prompt(
+    model: nn.Module, prompt: Ids, steps: int, size: int, context: int, temperature: float
+) -> Iterator[int]:
+    yield from prompt
+    yield from generate(model, prompt, steps, size, context, temperature)
+
+
 @also_right
 @torch.inference_mode()
 def on_a_growing_tensor(

@@ -17,11 +17,11 @@ def masks_with_zero(logits: Tensor, vocab_size: int) -> Tensor:
 
 
 @mistake(
-    "You use a large negative number. It overflows float16, and a high enough temperature undoes "
-    "it. -inf has neither fault."
+    "You use a large negative number. How large is enough depends on the dtype, the logits and "
+    "the temperature; -inf is right for all of them."
 )
 def merely_very_negative(logits: Tensor, vocab_size: int) -> Tensor:
-    return _filled(logits, vocab_size, -1e9)
+    return _filled(logits, vocab_size, torch.finfo(logits.dtype).min)
 
 
 @mistake("You write into the caller's tensor. A slice is a view, not a copy: `clone()` first.")
@@ -48,10 +48,16 @@ def two_dimensions_only(logits: Tensor, vocab_size: int) -> Tensor:
 
 
 @mistake(
-    "Your mask is made on the CPU, while the logits are on the GPU. Give it `device=logits.device`."
+    "You make a tensor on the CPU while the logits are on the GPU. Give it `device=logits.device`."
 )
 def mask_on_the_cpu(logits: Tensor, vocab_size: int) -> Tensor:
     return logits.masked_fill(torch.arange(logits.shape[-1]) >= vocab_size, -torch.inf)
+
+
+@mistake("A tensor that you make is float32, and the result follows it. Keep `logits.dtype`.")
+def loses_the_dtype(logits: Tensor, vocab_size: int) -> Tensor:
+    bias = torch.zeros(logits.shape[-1], device=logits.device)
+    return logits + mask_padding(bias, vocab_size)
 
 
 @also_right

@@ -62,6 +62,11 @@ def noise_on_the_cpu(logits: Tensor, temperature: float) -> Tensor:
     return (logits / temperature - (-torch.rand(logits.shape).log()).log()).argmax(dim=-1)
 
 
+@mistake("You treat 0 as a very small temperature, so near ties are still drawn. Use `argmax`.")
+def nearly_zero(logits: Tensor, temperature: float) -> Tensor:
+    return sample(logits, max(temperature, 1e-5))
+
+
 @also_right
 def with_gumbel_noise(logits: Tensor, temperature: float) -> Tensor:
     noise = -torch.empty_like(logits).exponential_().log()
@@ -73,3 +78,13 @@ def with_a_distribution(logits: Tensor, temperature: float) -> Tensor:
     if not temperature:
         return logits.max(dim=1).indices
     return torch.distributions.Categorical(logits=logits / temperature).sample()
+
+
+EQUIVALENT = {
+    f"{line.format(-1)} -> {line.format(1)}": "of two dimensions, the last is number 1"
+    for line in (
+        "return logits.argmax(dim={})",
+        "probabilities = torch.softmax(logits / temperature, dim={})",
+        "return torch.multinomial(probabilities, 1).squeeze({})",
+    )
+}
