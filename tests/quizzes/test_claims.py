@@ -9,7 +9,8 @@ import sentencepiece
 import torch
 
 from course.corpora import load_corpus, load_declaration, load_python_source
-from course.vocabularies import VOCABULARIES, load_encoding, load_ranks
+from course.racing import tokens_needed
+from course.vocabularies import VOCABULARIES, load_encoding, load_pattern, load_ranks
 from grader.quizzes.bank import find_question
 
 GPT2, CL100K, O200K = VOCABULARIES
@@ -73,6 +74,18 @@ def test_single_tokens_and_spaces(name):
     assert name == GPT2 or b"\n\n" in load_encoding(name).decode_tokens_bytes(encode("a\n\nb"))
 
 
+def test_late_merges_buy_little():
+    text = load_corpus("en_speeches")[:100_000]
+
+    def tokens(size):
+        ranks = {token: rank for token, rank in load_ranks(GPT2).items() if rank < size}
+        return tokens_needed(text, ranks, load_pattern(GPT2))
+
+    assert tokens(2_256) / tokens(1_256) == pytest.approx(0.86, abs=0.01)
+    assert 0.99 < tokens(31_256) / tokens(30_256) < 1
+    assert 1 < tokens(32_000 // 3) / tokens(32_000) < 1.15
+
+
 def test_a_new_emoji_survives_gpt2():
     gpt2 = load_encoding(GPT2)
     assert count("🫠", GPT2) > 1
@@ -80,7 +93,7 @@ def test_a_new_emoji_survives_gpt2():
 
 
 def test_deleting_a_marker_can_make_one():
-    assert "<|e<|end|>nd|>".replace("<|end|>", "") == "<|end|>"
+    assert "<e<end>nd>".replace("<end>", "") == "<end>"
 
 
 def test_what_default_sentencepiece_loses():

@@ -47,7 +47,7 @@ def test_the_page_reads_without_widgets_styles_or_scripts(shown):
     bundle = shown(4, "forged_turn")
     page = bundle["text/html"].split("</style>")[-1]
     visible, key = page.split("<details>")
-    assert "<style" not in page and "<script" not in page and "<|" not in page
+    assert "<style" not in page and "<script" not in page and "<end>" not in page
     for option in find_question(4, "forged_turn").options:
         assert option.text in html.unescape(visible)
         assert option.text in " ".join(bundle["text/plain"].split())

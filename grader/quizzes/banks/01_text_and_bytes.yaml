@@ -2,7 +2,7 @@ version: 1
 questions:
   - name: column_bytes
     kind: number
-    section: UTF-8 by hand
+    section: Code points and UTF-8
     inline: true
     draw:
       latin: [café, naïve, Zürich, señor, crème brûlée, São Paulo, déjà vu, smørrebrød]
@@ -57,7 +57,7 @@ questions:
 
   - name: all_bytes
     kind: several
-    section: Why not characters, or bytes?
+    section: Why not characters or bytes?
     prompt: >-
       A team drops its subword tokenizer and trains a new model on raw UTF-8 bytes, with the same
       number of positions in its context window. What follows?
@@ -101,7 +101,7 @@ questions:
 
   - name: rule_of_thumb
     kind: single
-    section: Four characters a token?
+    section: Rules of thumb
     prompt: >-
       A gateway admits a request if its characters divided by four fit the model's window. It has
       worked for a year in English. Requests in Hindi now pass the gateway and are refused by the

@@ -2,7 +2,7 @@ version: 1
 questions:
   - name: lowest_rank
     kind: tokens
-    section: Replaying the merges
+    section: Encoding replays the merges
     inline: true
     draw:
       word: [awe, nay, pea, jaw, tea, sir, hue, fog, vow, dip, foe, nap, wet, beg, dug, pig, hay,
@@ -29,7 +29,7 @@ questions:
 
   - name: replay
     kind: tokens
-    section: Replaying the merges
+    section: Encoding replays the merges
     graded: true
     draw:
       word: [planets, harpoon, whaling, captive, monster, pelican, dolphin, cabinet, voyager,
@@ -71,7 +71,7 @@ questions:
 
   - name: new_emoji
     kind: single
-    section: Encoding a text
+    section: From pieces to text
     prompt: >-
       A user sends GPT-2's tokenizer an emoji that was added to Unicode years after the tokenizer
       was trained. What comes back from encoding it and decoding the ids?
@@ -88,9 +88,32 @@ questions:
       - text: Nothing, since the pattern skips it.
         why: The pattern has a branch for whatever is no letter, digit or space. It drops nothing.
 
+  - name: adding_counts
+    kind: single
+    section: From pieces to text
+    inline: true
+    prompt: >-
+      A template is `"Dear " + name`. To save time, a service encodes `"Dear "` once, encodes each
+      name alone, and joins the two lists of ids. How do they compare with the ids of the whole
+      string?
+    options:
+      - text: They spell the same text, but the space is split from the name.
+        right: true
+        why: >-
+          In the whole string the space leads the name's pre-token. Lists of ids can be joined
+          safely only where the pattern would cut anyway.
+      - text: They are the same ids, since encoding works from left to right.
+        why: >-
+          What follows can change a split. Alone, the last space is a token; before a name, it joins
+          the name.
+      - text: They spell a different text, with an extra space where the lists meet.
+        why: Decoding puts nothing between tokens. The text is the same, which hides the fault.
+      - text: They are fewer, since shorter strings merge more fully.
+        why: A cut only takes chances to merge away. Here it usually costs one token more.
+
   - name: join_then_decode
     kind: single
-    section: Decoding
+    section: Decoding joins bytes first
     inline: true
     prompt: >-
       A decoder turns each token's bytes into a string and joins the strings. It passes a thousand
@@ -108,29 +131,9 @@ questions:
       - text: A line with several spaces in a row between words.
         why: Spaces are bytes inside the tokens. Nothing is added or dropped between tokens.
 
-  - name: round_trip_proves
-    kind: single
-    section: Testing a tokenizer
-    inline: true
-    prompt: >-
-      You port a tokenizer to another language. On a million texts, decoding its ids gives the text
-      back. Yet the model answers worse through your port. Which fault fits both facts?
-    options:
-      - text: It applies the merges in the wrong order.
-        right: true
-        why: >-
-          Any split decodes to the same text, but the model was trained on just one. Compare ids
-          with the reference, and not only text.
-      - text: It lower-cases the text before encoding.
-        why: Then the capitals would not come back, and the round trip would have failed.
-      - text: It drops white space from the end of a text.
-        why: That loses text, which is the one kind of fault that a round trip does catch.
-      - text: None, as a round trip proves the ids right.
-        why: An encoder that never merges at all passes every round trip.
-
   - name: ids_round_trip
     kind: several
-    section: Decoding
+    section: Decoding joins bytes first
     graded: true
     prompt: >-
       A pipeline stores a model's reply as text, and later encodes that text again. Sometimes the
@@ -148,9 +151,28 @@ questions:
       - text: The ranks adapt to the text that has been encoded so far.
         why: Ranks are frozen when training ends. Encoding counts nothing and learns nothing.
 
+  - name: round_trip_proves
+    kind: single
+    section: Would your test notice?
+    prompt: >-
+      You port a tokenizer to another language. On a million texts, decoding its ids gives the text
+      back. Yet the model answers worse through your port. Which fault fits both facts?
+    options:
+      - text: It applies the merges in the wrong order.
+        right: true
+        why: >-
+          Any split decodes to the same text, but the model was trained on just one. Compare ids
+          with the reference, and not only text.
+      - text: It lower-cases the text before encoding.
+        why: Then the capitals would not come back, and the round trip would have failed.
+      - text: It drops white space from the end of a text.
+        why: That loses text, which is the one kind of fault that a round trip does catch.
+      - text: None, as a round trip proves the ids right.
+        why: An encoder that never merges at all passes every round trip.
+
   - name: lost_pattern
     kind: single
-    section: Saving your tokenizer
+    section: Saving your own tokenizer
     prompt: >-
       You save a tokenizer's ranks and nothing else. A colleague loads them with another
       vocabulary's splitting pattern. What does the colleague see?
@@ -169,7 +191,7 @@ questions:
 
   - name: cache_hits
     kind: number
-    section: Making it fast
+    section: Repeats and long pieces
     draw:
       total: {from: 200000, to: 400000, step: 20000}
       distinct: {from: 18000, to: 30000, step: 1000}
@@ -196,7 +218,7 @@ questions:
 
   - name: long_piece
     kind: number
-    section: Making it fast
+    section: Repeats and long pieces
     graded: true
     draw:
       letters: [1000, 2000, 2500, 4000, 5000]
@@ -221,28 +243,6 @@ questions:
       - value: seconds
         belief: A cache speeds up any input
         why: The cache helps when a whole piece comes again. This is one piece, seen once.
-
-  - name: adding_counts
-    kind: single
-    section: Encoding a text
-    prompt: >-
-      A template is `"Dear " + name`. To save time, a service encodes `"Dear "` once, encodes each
-      name alone, and joins the two lists of ids. How do they compare with the ids of the whole
-      string?
-    options:
-      - text: They spell the same text, but the space is split from the name.
-        right: true
-        why: >-
-          In the whole string the space leads the name's pre-token. Lists of ids can be joined
-          safely only where the pattern would cut anyway.
-      - text: They are the same ids, since encoding works from left to right.
-        why: >-
-          What follows can change a split. Alone, the last space is a token; before a name, it joins
-          the name.
-      - text: They spell a different text, with an extra space where the lists meet.
-        why: Decoding puts nothing between tokens. The text is the same, which hides the fault.
-      - text: They are fewer, since shorter strings merge more fully.
-        why: A cut only takes chances to merge away. Here it usually costs one token more.
 
 interviews:
   - question: How does a trained BPE tokenizer encode a word that it has never seen?

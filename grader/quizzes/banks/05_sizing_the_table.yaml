@@ -105,7 +105,7 @@ questions:
 
   - name: what_grows
     kind: several
-    section: What the head costs
+    section: What fewer tokens buy
     inline: true
     prompt: >-
       You plan to go from 32,000 tokens to 128,000, with the same width and depth. The same texts

@@ -43,13 +43,32 @@ questions:
     mistakes:
       - value: cut(digits, [len(digits) % 3, 3, 3])
         belief: Digits are grouped from the right
-        why: That is how people group digits, and it would suit addition. The pattern scans from the left.
+        why: That is how people group digits. The pattern scans from the left.
       - value: digits | list
         belief: Every digit is a token
         why: Some tokenizers do that. This pattern takes as many as three digits when it can.
       - value: "[digits]"
         belief: A number is one token
         why: No merge crosses the pattern's cuts, so no token here has more than three digits.
+
+  - name: small_experiment
+    kind: single
+    section: Arithmetic
+    prompt: >-
+      A tiny model learns three-digit addition well from single digits, and hardly at all
+      from GPT-2's tokens, with the same examples and steps. What may you conclude?
+    options:
+      - text: At this size and budget, the split decides how well addition is learned.
+        right: true
+        why: >-
+          Only the tokenizer differed, so it is the cause. The experiment says nothing of what more
+          data and parameters can overcome.
+      - text: No model on GPT-2's tokens can learn to add, however large it is.
+        why: Large models do learn much arithmetic from such tokens. They pay for it in data and size.
+      - text: GPT-2's tokens lose some of the digits on the way into the model.
+        why: The encoding is lossless. The digits are all there, in groups that are harder to learn.
+      - text: Single digits are the better choice for every kind of workload.
+        why: They also make every number longer, and this experiment didn't measure that cost.
 
   - name: tripled_bill
     kind: single
@@ -234,7 +253,7 @@ questions:
     options:
       - text: Send JSON without indentation.
         right: true
-        why: That changes the text and not the tokenizer, and the model reads compact JSON well.
+        why: That changes the text and not the tokenizer. Check that the answers stay as good.
       - text: Normalise decomposed accents to NFC before encoding.
         right: true
         why: The composed letters are the ones that the merges were mostly learned on.
@@ -245,24 +264,24 @@ questions:
       - text: Change the pattern so that it groups digits from the right.
         why: The ids would be valid, but numbers would come in splits that the model never trained on.
 
-  - name: small_experiment
+  - name: absent_tokens
     kind: single
-    section: Arithmetic
+    section: The release audit
     prompt: >-
-      A tiny model learns three-digit addition almost perfectly from single digits, and hardly at
-      all from GPT-2's tokens, with the same examples and steps. What may you conclude?
+      A colleague encodes 20 pages of your support tickets with a model's tokenizer, finds that over
+      90% of its tokens never occur, and reports a model full of glitch tokens. What do you reply?
     options:
-      - text: At this size and budget, the split decides how well addition is learned.
+      - text: So little text leaves most of any vocabulary unused.
         right: true
         why: >-
-          Only the tokenizer differed, so it is the cause. The experiment says nothing of what more
-          data and parameters can overcome.
-      - text: No model on GPT-2's tokens can learn to add, however large it is.
-        why: Large models do learn much arithmetic from such tokens. They pay for it in data and size.
-      - text: GPT-2's tokens lose some of the digits on the way into the model.
-        why: The encoding is lossless. The digits are all there, in groups that are harder to learn.
-      - text: Single digits are the better choice for every kind of workload.
-        why: They also make every number longer, and this experiment didn't measure that cost.
+          Twenty pages hold fewer tokens than the vocabulary has entries. Absence is evidence only
+          in a large corpus, and it should be the one that the model was trained on.
+      - text: They are right, and those tokens should be filtered out.
+        why: Most are ordinary words that the model knows well. Dropping them would only lengthen texts.
+      - text: They are wrong, as training puts every token to use.
+        why: A model's corpus can lack a token that its tokenizer learned. That is how glitches arise.
+      - text: It doesn't matter, since an unused token can never be typed.
+        why: A user can type the text of any ordinary token, whatever your sample happened to hold.
 
 interviews:
   - question: Why can a model write a sonnet and yet miscount the letters in a word?
@@ -291,4 +310,4 @@ interviews:
       Those, for each script and for code, and that no user's text can yield a special id. Then the
       things that can't be mended later: a regular rule for digits, tokens for indentation, and
       reserved slots. I would count every token in the model's own training text, since those that
-      never occur become glitches. Last, I would record a fingerprint to ship with the weights.
+      never occur become glitches. Last, I would ship vocabulary and pattern with the weights.
