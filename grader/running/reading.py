@@ -15,14 +15,13 @@ _OTHER_FILES = {b"%PDF": "a PDF", b"PK\x03\x04": "a zip archive", b"\x89PNG": "a
 _CELL_MARK = re.compile(r"^# ?(?:In ?\[[ \d*]*\]:?|%%(?: .*)?|<codecell>)[ \t]*$", re.MULTILINE)
 
 
-def _text(path: Path) -> str:
-    data = read_bytes(path)
+def _text(data: bytes, name: str) -> str:
     for magic, kind in _OTHER_FILES.items():
         if data.startswith(magic):
-            raise CourseError(f"{path.name} is {kind}, not a notebook.")
-    text = decode_text(data, path.name, fallback="cp1252")
+            raise CourseError(f"{name} is {kind}, not a notebook.")
+    text = decode_text(data, name, fallback="cp1252")
     if not text.strip():
-        raise CourseError(f"{path.name} is empty.")
+        raise CourseError(f"{name} is empty.")
     return text
 
 
@@ -48,7 +47,7 @@ def _parse(text: str, name: str) -> dict[str, Any]:
 
 def read_notebook(path: Path) -> dict[str, Any]:
     """A notebook's JSON, in whatever encoding it was saved. Only its list of cells is vouched for."""
-    return _parse(_text(path), path.name)
+    return _parse(_text(read_bytes(path), path.name), path.name)
 
 
 def _script_cells(text: str) -> list[str]:
@@ -61,14 +60,23 @@ def _script_cells(text: str) -> list[str]:
     return [text]
 
 
-def read_code(path: Path) -> list[str]:
-    """The code cells of a notebook or a script, in order."""
-    text = _text(path)
-    if path.suffix.lower() == ".py" and not text.lstrip().startswith("{"):
-        return _script_cells(re.sub(r"\r\n?", "\n", text))
-    found = _parse(text, path.name)["cells"]
+def parse_cells(data: bytes, name: str) -> list[dict[str, Any]]:
+    """The cells of the notebook or script of this name, in order."""
+    text = _text(data, name)
+    if name.lower().endswith(".py") and not text.lstrip().startswith("{"):
+        sources = _script_cells(re.sub(r"\r\n?", "\n", text))
+        return [{"cell_type": "code", "source": source} for source in sources]
+    return _parse(text, name)["cells"]
+
+
+def code_of(found: Sequence[dict[str, Any]]) -> list[str]:
     sources = [cells.source_of(cell) for cell in found if cell.get("cell_type") == "code"]
     return [re.sub(r"\r\n?", "\n", source) for source in sources]
+
+
+def read_code(path: Path) -> list[str]:
+    """The code cells of a notebook or a script, in order."""
+    return code_of(parse_cells(read_bytes(path), path.name))
 
 
 def defined_in(source: str) -> set[str]:

@@ -1,0 +1,1 @@
+"""A class: its folder, what students get, grading with nobody watching, and the results."""

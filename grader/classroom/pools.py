@@ -1,0 +1,131 @@
+"""Where uploads are marked: in this process, on this machine's cores, or on a Dask cluster."""
+
+import multiprocessing
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from typing import Any, TypeVar
+
+from course.errors import CourseError
+from grader.classroom.marking import Packet, close_markers, mark_packet
+from grader.classroom.results import Marked
+from grader.classroom.sandbox.rules import Rules
+from grader.classroom.sandbox.walls import obstacle
+
+T = TypeVar("T")
+
+_RESUME = "What was graded is saved: run the same command to go on."
+_GIB_A_JOB = 1.5
+_WORKER_SECONDS = 120
+
+
+def default_jobs() -> int:
+    """Every core that this process may use, unless the memory would not go round."""
+    import psutil
+
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(1, min(cores or 1, 61, int(psutil.virtual_memory().available / 2**30 / _GIB_A_JOB)))
+
+
+@dataclass(frozen=True)
+class Pool:
+    submit: Callable[[Packet], "Future[Marked]"]
+    width: Callable[[], int]  # how many uploads to keep in flight, which bounds the memory
+    obstacles: list[str]  # to a sandbox, on any of its machines
+
+    def mark(self, work: Iterable[tuple[T, Packet]]) -> Iterator[tuple[T, Marked]]:
+        waiting, flying = iter(work), {}
+        while True:
+            for tag, packet in islice(waiting, max(0, self.width() - len(flying))):
+                flying[self.submit(packet)] = tag
+            if not flying:
+                return
+            for future in wait(flying, return_when=FIRST_COMPLETED).done:
+                yield flying.pop(future), future.result()
+
+
+def _now(work: Callable[[Packet], Marked], packet: Packet) -> "Future[Marked]":
+    future: Future[Marked] = Future()
+    future.set_result(work(packet))
+    return future
+
+
+def _end_with_parent() -> None:
+    def watch() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def local_pool(paper: str, rules: Rules, jobs: int) -> Iterator[Pool]:
+    work = partial(mark_packet, paper, rules)
+    obstacles = list(filter(None, [obstacle(rules.mode)]))
+    if jobs == 1:
+        try:
+            yield Pool(partial(_now, work), lambda: 1, obstacles)
+        finally:
+            close_markers()
+        return
+    # Processes, as comparing results is Python too, and threads would queue for it.
+    executor = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _end_with_parent)
+    try:
+        yield Pool(partial(executor.submit, work), lambda: 2 * jobs, obstacles)
+    except BrokenProcessPool as error:
+        raise CourseError(f"A grading process was killed, perhaps for memory. {_RESUME}") from error
+    finally:
+        executor.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def dask_pool(paper: str, rules: Rules, address: str, jobs: int | None) -> Iterator[Pool]:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError as error:
+        raise CourseError('--scheduler needs Dask: pip install "token-school[cluster]".') from error
+    try:
+        client = Client(address, timeout=15, set_as_default=False)
+    except (OSError, ValueError, RuntimeError, TypeError) as error:
+        raise CourseError(f"No Dask scheduler answers at {address}: {error}") from error
+
+    def submit(packet: Packet) -> "Future[Marked]":
+        ours: Future[Marked] = Future()
+
+        def settle(theirs: Any) -> None:
+            try:
+                ours.set_result(theirs.result())
+            except KilledWorker:
+                problem = "Each cluster worker that was given this upload died. Grade it again."
+                ours.set_result(Marked(problem=problem, retry=True))
+            except CourseError as error:
+                ours.set_exception(error)
+            except BaseException as error:
+                ours.set_exception(CourseError(f"The cluster failed: {error!r}. {_RESUME}"))
+
+        # Wrapped, so that Dask does not look for task keys among a student's strings.
+        client.submit(partial(mark_packet, paper, rules, packet), pure=False).add_done_callback(
+            settle
+        )
+        return ours
+
+    def width() -> int:
+        return jobs or max(2, 2 * sum(client.nthreads().values()))
+
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+            found = client.run(obstacle, rules.mode)
+        except Exception as error:
+            raise CourseError(
+                f"The scheduler at {address} has no worker with Token School ready: {error!r}"
+            ) from error
+        yield Pool(submit, width, [f"on {worker}, {why}" for worker, why in found.items() if why])

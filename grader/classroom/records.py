@@ -1,0 +1,38 @@
+"""The gradebook as an export's records, with every mark made by hand in them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from course.syllabus import Lesson
+from grader.classroom.assignments import prepare
+from grader.classroom.export import Record, Score
+from grader.classroom.folder import ClassFolder
+from grader.classroom.gradebook import cells_in_use, open_book
+from grader.classroom.publishing import Publisher
+from grader.classroom.results import Marked, Result
+
+
+def class_records(folder: ClassFolder, lessons: Sequence[Lesson]) -> list[Record]:
+    """Everyone in the gradebook. This also brings those lessons' pages up to date."""
+    scores: dict[str, dict[str, Score]] = defaultdict(dict)
+    students: dict[str, tuple[str, str]] = {}
+    exact: dict[str, tuple[str, str]] = {}
+    for lesson in (lesson for lesson in lessons if cells_in_use(folder, lesson)):
+        with open_book(folder, prepare(folder, lesson)) as book:
+            publisher = Publisher(folder, book)
+            publisher.refresh()
+            students = book.students()
+            for key in book.submitters():
+                if result := publisher.results.load(key):
+                    exact[key] = (result.student, result.name)
+                # With no result of ours, `nbgrader autograde` did the grading.
+                standing = publisher.standing(result or Result(key, key, key, "", [], Marked()))
+                score = Score(standing.points, book.paper.max_points, standing.held)
+                scores[key][lesson.stem] = score
+    known = {key: (who[0], who[1] or who[0]) for key, who in students.items()}
+    known |= {
+        key: (who[0], who[1] if who[1] != who[0] else known[key][1]) for key, who in exact.items()
+    }
+    return sorted(
+        (Record(*who, scores[key]) for key, who in known.items()), key=lambda r: r.student
+    )

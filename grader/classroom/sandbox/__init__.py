@@ -1,0 +1,1 @@
+"""The processes that run students' code, and the walls around them."""

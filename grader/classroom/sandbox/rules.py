@@ -1,0 +1,27 @@
+"""What a submission's process is allowed."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+MIB = 2**20
+
+Mode = Literal["auto", "require", "off"]
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Each check has its own, much shorter, time limit. These bound a whole submission."""
+
+    minutes: float = 15
+    memory_mib: int = 2048  # on top of the libraries, which are loaded beforehand
+    processes: int = 64  # threads count too
+    file_mib: int = 64  # any one file that it writes
+    disk_mib: int = 256  # all of them
+
+
+@dataclass(frozen=True)
+class Rules:
+    limits: Limits = Limits()
+    mode: Mode = "auto"
+    hide: tuple[str, ...] = ()  # folders to keep out of sight, even inside Python's own
+    uid: int | None = None  # the account to run as where there is no sandbox
