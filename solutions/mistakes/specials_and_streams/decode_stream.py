@@ -131,3 +131,12 @@ def decodes_everything_again(ids: Iterable[int], tokens: Tokens) -> Iterator[str
         yield text[done:]
         done = len(text)
     yield data.decode(errors="replace")[done:]
+
+
+@mistake("Each id's text comes out one id late. Yield it before you ask for the next id.")
+def one_id_late(ids: Iterable[int], tokens: Tokens) -> Iterator[str]:
+    previous = ""
+    for text in decode_stream(ids, tokens):
+        yield previous
+        previous = text
+    yield previous

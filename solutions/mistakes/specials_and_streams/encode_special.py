@@ -9,6 +9,13 @@ from solutions.specials_and_streams import encode_special
 
 Specials = Mapping[str, int]
 
+EQUIVALENT = {
+    "names = '|'.join(map(regex.escape, sorted(allowed, key=len, reverse=True))) -> "
+    "names = '|'.join(map(regex.escape, sorted(allowed, reverse=True)))": (
+        "in reverse alphabetical order, too, a name comes before any name that begins it"
+    ),
+}
+
 
 def _split(
     text: str, names: Iterable[str], escape: Callable[[str], str] = regex.escape

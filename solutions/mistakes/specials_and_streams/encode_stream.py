@@ -160,3 +160,17 @@ def splits_everything_again(chunks: Iterable[str], ranks: Ranks, pattern: str) -
         yield from _ids(fresh, ranks)
         done += len(fresh)
     yield from _ids(regex.findall(pattern, text)[done:], ranks)
+
+
+@mistake(
+    "It looks as if you cut the text at its last space. A run of white space can be one pre-token, "
+    "so a space is not always an edge. Let the pattern find the cuts."
+)
+def cut_at_the_last_space(chunks: Iterable[str], ranks: Ranks, pattern: str) -> Iterator[int]:
+    held = ""
+    for chunk in chunks:
+        held += chunk
+        if (at := held.rfind(" ")) > 0:
+            yield from encode(held[:at], ranks, pattern)
+            held = held[at:]
+    yield from encode(held, ranks, pattern)

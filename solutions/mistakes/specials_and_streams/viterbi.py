@@ -7,6 +7,20 @@ from solutions.specials_and_streams import viterbi
 
 Scores = Mapping[str, float]
 
+_ENDS = "for end in range(1, len(text) + 1): -> for end in "
+_STARTS = "for start in range(max(0, end - longest), end): -> for start in "
+EQUIVALENT = {
+    "best = {0: 0.0} -> best = {0: 1.0}": "every sum moves alike",
+    "best = {0: 0.0} -> best = {0: -1.0}": "every sum moves alike",
+    _ENDS + "range(0, len(text) + 1):": "no piece starts before 0",
+    _ENDS + "range(1, len(text) + 2):": "the place past the end is never read",
+    _STARTS + "range(min(0, end - longest), end):": "the added stretches are no pieces",
+    _STARTS + "range(max(-1, end - longest), end):": "no split reaches -1",
+    "if end not in best or total > best[end]: -> if end not in best or total >= best[end]:": (
+        "any best split will do"
+    ),
+}
+
 
 def _greedy(text: str, scores: Scores, key: Callable[[str], float]) -> list[str]:
     pieces = []
