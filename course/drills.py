@@ -31,6 +31,7 @@ class Pupil:
             for name, weight in self.model.named_parameters():
                 if name.endswith("qkv.weight"):
                     weight *= 5
+            self.model.body.positions.mul_(4)
 
     @property
     def table(self) -> Tensor:

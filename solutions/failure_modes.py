@@ -132,7 +132,7 @@ def extend_vocabulary(
 def find_undertrained(weight: Tensor, unused_ids: Sequence[int], k: int) -> list[int]:
     """The `k` ids whose rows are closest, by cosine, to the mean of the rows of `unused_ids`.
 
-    Closest first, and without the unused ids themselves, so there may be fewer than `k`. The mean
+    Closest first, and without the unused ids themselves; there are at least `k` others. The mean
     is of the rows as they are. `unused_ids` is not empty and has no repeats, and no row is zero.
     `weight` (V, d) may be on any device and may require a gradient. Ties may go either way.
 

@@ -1,6 +1,8 @@
 """An audit's findings, written for the person who decides on the release."""
 
 import os
+import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from course.pieces import visible
@@ -52,8 +54,11 @@ def _show_losses(audit: Audit, tokenizer: Candidate, files: Mapping[str, str]) -
         at = len(os.path.commonprefix([text, back]))
         around = slice(max(0, at - 8), at + 16)
         line = text.count("\n", 0, at) + 1
-        rows.append([name, line, visible(text[around]), visible(back[around])])
-    show_table(["first loss in", "line", "went in", "came back"], rows)
+        lost = (Counter(text) - Counter(back)).total()
+        sides = [text[around], back[around]]
+        alike = unicodedata.normalize("NFC", sides[0]) == unicodedata.normalize("NFC", sides[1])
+        rows.append([name, lost, line, *map(ascii if alike else visible, sides)])
+    show_table(["text", "characters lost", "first change on line", "went in", "came back"], rows)
 
 
 def _scripts(audit: Audit, tokenizer: Candidate, languages: Mapping[str, Sequence[str]]) -> str:
@@ -61,8 +66,10 @@ def _scripts(audit: Audit, tokenizer: Candidate, languages: Mapping[str, Sequenc
     said = "dearest: " + ", ".join(f"{name} {audit.premiums[name]:.1f}" for name in dearest[:3])
     # One unknown token can swallow a whole word, which makes an unreadable language look cheap.
     special = set(tokenizer.specials.values())
-    samples = {name: " ".join(texts)[:1000] for name, texts in languages.items()}
-    unknown = [name for name, text in samples.items() if special & set(tokenizer.encode(text))]
+    samples = {name: tokenizer.encode(" ".join(texts)[:2000]) for name, texts in languages.items()}
+    unknown = [
+        name for name, ids in samples.items() if 50 * sum(i in special for i in ids) > len(ids)
+    ]
     return said + (f"; too low where text is unknown: {_some(unknown)}" if unknown else "")
 
 
@@ -82,7 +89,7 @@ def show_audit(
     )
     use = f"{len(audit.unused):,} unused and {len(audit.rare):,} rare"
     losses = sorted(audit.lossy, key=lambda name: (name in PROBES, name))
-    examples = ", ".join("|".join(split) for split in tokenizer.number_splits()[1::70])
+    examples = ", ".join("|".join(split) for split in tokenizer.number_splits()[5::70])
     findings = {
         "lossy": ("round trip", f"changes {_some(losses)}" if losses else "every text came back"),
         "forgeable": (

@@ -38,7 +38,8 @@ def _read(path: Path, name: str, fallback: str | None) -> str:
         if sniff_encoding(data) != "utf-8":
             raise
         if fallback is None:
-            raise CourseError(f'{error} Or name its encoding, as in fallback="cp1252".') from None
+            advice = 'Or give read_texts its encoding, such as fallback="cp1252".'
+            raise CourseError(f"{error} {advice}") from None
         try:
             text = data.decode(fallback)  # strictly: a replaced byte would falsify the count
         except UnicodeError:

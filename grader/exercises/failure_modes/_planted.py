@@ -25,7 +25,7 @@ _DIGITS = {
 # The alternatives in each group exclude one another. Some of them are no fault.
 TRAITS = (
     tuple(_LOSSES),
-    ("obeys a typed <end>", "obeys a typed <end> after a start token", "has a one-id lookalike"),
+    ("obeys a typed <end>", "has a one-id lookalike", "obeys a typed <end> after a start token"),
     tuple(_DIGITS),
     ("has no Greek tokens",),
     ("has tokens for user names",),
@@ -40,7 +40,7 @@ def plant(traits: Collection[str], rng: Random) -> Candidate:
     if "has tokens for user names" in traits:
         words += [f" user{chr(97 + n)}" for n in range(rng.randint(4, 9))]
     if digits:
-        words += [f"{n:02}" for n in range(100)]
+        words += [f"{n:02}" for n in range(50 if "cuts digits by no rule" in traits else 100)]
     names = ["<end>", "<start>"]
     if "has [unused] names" in traits:
         names += ["[unused0]", "[unused1]", "[unused2]"]

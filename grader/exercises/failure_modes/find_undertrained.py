@@ -41,11 +41,10 @@ def cases(rng: Random) -> Iterator[Case]:
     case = case_maker("weight unused_ids k")
     small = torch.tensor([[1.0, 0.0], [0.0, 1.0], [9.0, 9.0], [5.0, 1.0], [-1.0, 0.25]])
     yield case(torch.tensor([[1.0, 0.0], [0.0, 1.0]]), [0], 1)
-    for k in (1, 2, 4, 0, 5, 9):
+    for k in (1, 2, 4, 0):
         yield case(small, [0], k)
     yield case(small, [3, 1], 2)
     yield case(small, [4, 0], 3)
-    yield case(small[:2].clone(), [0, 1], 1)
     yield case(small, (3, 1), 2)
     yield case(small / 1024, [0], 3)
     yield case(small.double(), [0], 3)
@@ -54,7 +53,7 @@ def cases(rng: Random) -> Iterator[Case]:
     yield case(small, [3, 1], 2, gpu=True)
     for rows in range(8, 40, 2):
         table, unused = _table(rng, rows, rng.choice((3, 5, 7)), rng.randint(2, 5))
-        yield case(torch.tensor(table), unused, rng.randint(4, rows - 4))
+        yield case(torch.tensor(table), unused, rng.randint(3, rows - 5))
 
 
 EXERCISE = Exercise(

@@ -26,7 +26,7 @@ def _cosines(weight: Tensor, unused_ids: Ids) -> Tensor:
 def masked_top_k(weight: Tensor, unused_ids: Ids, k: int) -> list[int]:
     scores = _cosines(weight.detach(), unused_ids)
     scores[list(unused_ids)] = -torch.inf
-    return scores.topk(min(k, len(weight) - len(unused_ids))).indices.tolist()
+    return scores.topk(k).indices.tolist()
 
 
 @mistake(
@@ -61,10 +61,13 @@ def normalised_before_the_mean(weight: Tensor, unused_ids: Ids, k: int) -> list[
     return masked_top_k(F.normalize(weight, dim=1), unused_ids, k)
 
 
-@mistake("`k` can exceed the number of ids that are left. Return those, and no unused ones.")
-def k_not_limited(weight: Tensor, unused_ids: Ids, k: int) -> list[int]:
+@mistake(
+    "It looks as if you give the unused ids a score of 0, but a cosine can be negative, and then "
+    "they win. Leave them out, or give them -inf."
+)
+def unused_scored_zero(weight: Tensor, unused_ids: Ids, k: int) -> list[int]:
     scores = _cosines(weight.detach(), unused_ids)
-    scores[list(unused_ids)] = -torch.inf
+    scores[list(unused_ids)] = 0
     return scores.topk(k).indices.tolist()
 
 

@@ -1,0 +1,196 @@
+"""The release audit as a tool: real tokenizers of each kind, and files as people save them."""
+
+import codecs
+import json
+from pathlib import Path
+from random import Random
+
+import pytest
+from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors
+
+from course.errors import CourseError
+from course.exchange import open_in_hugging_face
+from course.release import Policy, open_tokenizer, ranked_tokenizer, read_texts, show_audit
+from course.vocabularies import load_pattern, load_ranks
+from grader.exercises.failure_modes._planted import plant
+from grader.exercises.failure_modes.release_audit import EVERY_WORD, LANGUAGES, POLICY
+from solutions.encoding_and_decoding import decode, encode, save_tokenizer
+from solutions.failure_modes import release_audit
+
+TEXT = "Call me Ishmael.\r\n\tCafé 1234, 日本語\r\n"
+FILES = {"a.txt": TEXT, "empty.txt": ""}
+ENGLISH = {"English": ["a sea"]}
+PATTERN = load_pattern("r50k_base")
+RANKS = {token: rank for token, rank in load_ranks("r50k_base").items() if rank < 600}
+
+
+def audit(tokenizer):
+    return release_audit(tokenizer, FILES, ENGLISH, Policy())
+
+
+def opened(tokenizer, folder, **options):
+    tokenizer.save(str(folder / "tokenizer.json"))
+    return open_tokenizer(folder / "tokenizer.json", **options)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    folder = tmp_path / "my tokenizer"
+    folder.mkdir()
+    save_tokenizer(folder, RANKS, PATTERN)
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("trait", "faults"),
+    [
+        ("strips outer space", {"lossy"}),
+        ("drops the sign ¤", {"lossy"}),
+        ("obeys a typed <end>", {"forgeable"}),
+        ("cuts digits by no rule", {"digits"}),
+        ("has no Greek tokens", {"starved"}),
+        ("has tokens for user names", {"absent"}),
+        ("has no free id", {"unreserved"}),
+        ("pairs digits from the right", set()),
+        ("has gaps, and no reserved names", set()),
+        ("is sound", set()),
+    ],
+)
+def test_each_planted_fault_is_found_and_no_other(trait, faults):
+    files = {"a.txt": EVERY_WORD * 40 + "".join(f"{n:02}¤" for n in range(100))}
+    assert release_audit(plant([trait], Random(0)), files, LANGUAGES, POLICY).faults == faults
+
+
+@pytest.mark.parametrize(
+    ("name", "digits", "reserved"),
+    [("r50k_base", "irregular", 0), ("cl100k_base", "left", 16), ("o200k_base", "left", 19)],
+)
+def test_the_shipped_vocabularies(name, digits, reserved):
+    found = audit(open_tokenizer(name))
+    assert (found.digits, found.reserved) == (digits, reserved)
+    assert not found.lossy and not found.forgeable
+
+
+def test_one_vocabulary_gets_one_audit_however_it_is_opened(saved):
+    open_in_hugging_face(saved)
+    in_memory = audit(ranked_tokenizer("own", RANKS, PATTERN, {}, encode, decode))
+    assert in_memory.tokens == {"a.txt": len(encode(TEXT, RANKS, PATTERN)), "empty.txt": 0}
+    for source in (saved, str(saved / "ranks.tiktoken"), saved / "tokenizer.json"):
+        assert audit(open_tokenizer(source)) == in_memory
+
+
+def test_a_files_own_truncation_padding_dropout_and_template_do_not_change_the_count(saved):
+    tokenizer = open_in_hugging_face(saved)
+    tokenizer.enable_truncation(3)
+    tokenizer.enable_padding(length=99)
+    tokenizer.model.dropout = 0.9
+    tokenizer.post_processor = processors.TemplateProcessing("! $A", special_tokens=[("!", 0)])
+    assert opened(tokenizer, saved).encode(TEXT) == encode(TEXT, RANKS, PATTERN)
+
+
+def test_hugging_face_forges_special_tokens_unless_told_not_to(saved):
+    tokenizer = open_in_hugging_face(saved)
+    tokenizer.add_special_tokens(["<|end|>"])
+    assert audit(opened(tokenizer, saved)).forgeable == {"<|end|>"}
+    assert audit(opened(tokenizer, saved, plain=True)).forgeable == set()
+
+
+def test_a_word_piece_tokenizer_that_loses_text(tmp_path, capsys):
+    pieces = ["[UNK]", "[unused0]", "a", "sea", *"0123456789", *(f"##{n}" for n in range(10))]
+    tokenizer = Tokenizer(models.WordPiece({piece: i for i, piece in enumerate(pieces)}))
+    tokenizer.normalizer = normalizers.Lowercase()
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    tokenizer.decoder = decoders.WordPiece()
+    given = (opened(tokenizer, tmp_path), FILES, {**ENGLISH, "Japanese": ["海です"]}, Policy())
+    found = release_audit(*given)
+    assert (found.digits, found.reserved, found.faults) == ("single", 1, {"lossy", "forgeable"})
+    assert found.lossy & FILES.keys() == {"a.txt"}
+    show_audit(found, *given)
+    said = capsys.readouterr().out
+    assert "too low where text is unknown: Japanese" in said
+    assert "not judged" in said
+    assert "Call·me" in said
+
+
+def test_byte_fallback_pieces_are_single_bytes(tmp_path):
+    pieces = ["<unk>", *(f"<0x{byte:02X}>" for byte in range(256)), "▁", "a", "▁a"]
+    vocabulary = {piece: i for i, piece in enumerate(pieces)}
+    model = models.BPE(vocabulary, [("▁", "a")], unk_token="<unk>", byte_fallback=True)
+    candidate = opened(Tokenizer(model), tmp_path)
+    assert candidate.specials == {"<unk>": 0}
+    assert [token for token in candidate.tokens.values() if len(token) > 1] == [b" a"]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "not JSON"),
+        (b"\n\x0e\xff\xfe", "not JSON"),
+        (b'{"a": 0}', 'no tokenizer\'s "model"'),
+        (b'{"model": {"type": "BPE"}}', "not a tokenizer that Hugging Face can load"),
+        (Tokenizer(models.BPE()).to_str().encode(), "no tokens"),
+    ],
+    ids=["empty", "binary", "vocab.json", "damaged", "untrained"],
+)
+def test_what_is_no_tokenizer_is_refused_with_the_cause(tmp_path, content, cause):
+    (tmp_path / "tokenizer.json").write_bytes(content)
+    with pytest.raises(CourseError, match=cause):
+        open_tokenizer(tmp_path)
+
+
+def test_a_missing_tokenizer_a_newer_one_and_a_bad_limit_are_named(saved, tmp_path):
+    with pytest.raises(CourseError, match="r50k_base"):
+        open_tokenizer("gpt-4")
+    with pytest.raises(CourseError, match="holds no tokenizer"):
+        open_tokenizer(tmp_path)
+    (saved / "config.json").write_text(json.dumps({"version": 2}), encoding="utf-8")
+    with pytest.raises(CourseError, match="version"):
+        open_tokenizer(saved)
+    with pytest.raises(CourseError, match="price"):
+        Policy(price="2.50")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("text", [TEXT, ""])
+def test_a_file_reads_the_same_in_every_unicode_encoding(tmp_path, encoding, text):
+    (tmp_path / "a [1].txt").write_bytes(text.encode(encoding))
+    assert list(read_texts(tmp_path / "a [1].txt").values()) == [text]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("café".encode("cp1252"), "not UTF-8"),
+        (codecs.BOM_UTF16_LE + b"a", "not UTF-16"),
+        (b"%PDF-1.7", "a PDF"),
+        (b"PK\x03\x04", "Word"),
+        (b"abcdefg\x00\x01", "NUL"),
+        (None, "cannot be read"),
+    ],
+)
+def test_an_unreadable_file_is_named_and_the_rest_are_read(tmp_path, capsys, content, cause):
+    (tmp_path / "good.txt").write_bytes(b"sea")
+    if content is not None:
+        (tmp_path / "bad.txt").write_bytes(content)
+    assert list(read_texts(tmp_path / "bad.txt", tmp_path / "good.txt").values()) == ["sea"]
+    said = capsys.readouterr().out
+    assert "bad.txt" in said and cause in said
+    with pytest.raises(CourseError, match="no text to audit"):
+        read_texts(tmp_path / "bad.txt")
+
+
+def test_an_old_encoding_is_read_once_it_is_named(tmp_path):
+    (tmp_path / "a.txt").write_bytes("日本語".encode("shift_jis"))
+    assert list(read_texts(tmp_path, fallback="shift_jis").values()) == ["日本語"]
+    with pytest.raises(CourseError, match="no text encoding"):
+        read_texts(tmp_path, fallback="klingon")
+
+
+def test_folders_and_wildcards_give_each_file_once(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("x/docs/a.txt", "x/docs/sub/b.txt", "x/docs/.git/c.txt", "y/docs/a.txt"):
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(name, encoding="utf-8")
+    texts = read_texts("x/docs", "y/docs", "**/*.txt")
+    assert sorted(texts.values()) == ["x/docs/a.txt", "x/docs/sub/b.txt", "y/docs/a.txt"]
+    assert texts["docs/sub/b.txt"] == "x/docs/sub/b.txt"
