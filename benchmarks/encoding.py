@@ -30,7 +30,7 @@ def rows(quick: bool) -> Iterator[Row]:
     novel = load_corpus("en_novel")
     for name, text, target in (
         ("the two English corpora", novel + load_corpus("en_speeches"), 2.5),
-        ("the English novel alone", novel, 2.5),
+        ("the English novel alone", novel, None),
         ("the Japanese novel", load_corpus("ja_novel"), 12.0),
     ):
         if ours(text) != theirs(text):

@@ -8,8 +8,6 @@ from course.types import Ranks
 from solutions.encoding_and_decoding import save_tokenizer
 from solutions.mistakes import also_right, mistake
 
-EQUIVALENT: dict[str, str] = {}
-
 
 def _write(folder: Path, pattern: str, lines: Iterable[str]) -> None:
     config = {"pattern": pattern, "version": 1, "name": "mine"}

@@ -10,7 +10,15 @@ Decode = Callable[[list[int]], str]
 _PLAIN = ("Hello, world!", "The quick brown fox")
 _AWKWARD = (" woe", "a\tb", "a\r\nb", "e\u0301", "1000", "a  b", "<|endoftext|>", "🦊")
 
-EQUIVALENT: dict[str, str] = {}
+_TEXT = "text = ' teacup 1000 x   y\\ta\\r\\nb e\u0301 🦊<|endoftext|>"
+_IDS = "assert encode(text) == ids, 'wrong ids"
+_DECODED = "assert decode(ids) == gpt2.decode(ids), f'wrong text for "
+EQUIVALENT = {
+    f"{_TEXT}' -> {_TEXT}x'": "the longer text shows the same faults",
+    f"{_IDS}' -> {_IDS}x'": "only the message differs",
+    f"{_DECODED}{{ids}}' -> {_DECODED}x{{ids}}'": "only the message differs",
+    "ids = ids[:-1] -> ids = ids[:-2]": "every other prefix still cuts the fox",
+}
 
 
 def _compare(encode: Encode, decode: Decode, texts: Iterable[str]) -> None:

@@ -1,0 +1,139 @@
+"""Lesson 3's known hard inputs, the claims of its prose, and its stand-ins."""
+
+from collections import Counter
+
+import pytest
+import regex
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from course.broken_tokenizers import FAULTS, make_tokenizer
+from course.corpora import load_corpus
+from course.errors import CourseError
+from course.standins import encoding_and_decoding as standins
+from course.vocabularies import VOCABULARIES, load_encoding, load_pattern, load_ranks, load_tokens
+from grader import catalog
+from grader.exercises.texts import AWKWARD
+from solutions import encoding_and_decoding as answers
+
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60)
+both = pytest.mark.parametrize("module", [answers, standins], ids=["answers", "standins"])
+
+# The ids under r50k_base, cl100k_base and o200k_base.
+HARD = {
+    " teacup": ([573, 330, 929], [1028, 582, 455], [729, 359, 817]),
+    "Yes,": ([5297, 11], [9642, 11], [13022, 11]),
+    "x   y": ([87, 220, 220, 331], [87, 256, 379], [87, 256, 342]),
+    "a\r\nb": ([64, 201, 198, 65], [64, 319, 65], [64, 370, 65]),
+    "a\tb": ([64, 197, 65], [64, 2282], [64, 3722]),
+    "café": ([66, 1878, 2634], [936, 59958], [66, 103112]),
+    "1000": ([12825], [1041, 15], [1353, 15]),
+    "किताब": (
+        [11976, 243, 11976, 123, 11976, 97, 48077, 11976, 105],
+        [65804, 43411, 97, 32511, 105],
+        [1016, 4971, 15063],
+    ),
+    "a<|endoftext|>": (
+        [64, 27, 91, 437, 1659, 5239, 91, 29],
+        [64, 27, 91, 8862, 728, 428, 91, 29],
+        [64, 27, 91, 419, 1440, 919, 91, 29],
+    ),
+}
+
+
+@both
+@pytest.mark.parametrize("text", HARD)
+def test_hard_texts(module, text):
+    for name, ids in zip(VOCABULARIES, HARD[text], strict=True):
+        assert module.encode(text, load_ranks(name), load_pattern(name)) == ids
+        assert module.encode_fast(text, load_ranks(name), load_pattern(name)) == ids
+        assert module.decode(ids, load_tokens(name)) == text
+
+
+@both
+def test_hard_ids(module):
+    assert module.decode([8582, 99, 232], load_tokens("r50k_base")) == "🦊"
+    assert module.decode([64, 8582, 99], load_tokens("r50k_base")) == "a\ufffd"
+    with pytest.raises(ValueError, match="100270"):
+        module.decode([100270], load_tokens("cl100k_base"))
+
+
+@pytest.mark.parametrize("exercise", ["encode", "encode_fast"])
+def test_the_checks_try_the_hard_texts(exercise):
+    assert HARD.keys() <= {case.args[0] for case in catalog.cases(exercise)}
+
+
+def test_longest_match_differs_on_nearly_a_quarter_of_the_novels_words():
+    pieces = regex.findall(load_pattern("r50k_base"), load_corpus("en_novel"))
+    words = Counter(piece.encode() for piece in pieces if piece.strip().isalpha())
+    found = answers.find_mismatches(list(words), load_ranks("r50k_base"))
+    assert 0.22 < len(found) / len(words) < 0.25
+
+
+def test_the_round_trips_passage_lacks_what_the_lesson_says():
+    assert len(FAULTS) == 12
+    assert not set("\t\r") & set(load_corpus("en_novel")[:20_000])
+
+
+def test_only_tiktoken_accepts_a_lone_surrogate():
+    gpt2 = load_encoding("r50k_base")
+    assert gpt2.encode_ordinary("\ud83d") == gpt2.encode_ordinary("\ufffd")
+    with pytest.raises(UnicodeEncodeError):
+        answers.encode("\ud83d", load_ranks("r50k_base"), load_pattern("r50k_base"))
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_broken_tokenizer_is_right_on_easy_text(fault):
+    encode, decode = make_tokenizer(fault)
+    assert encode("Hello, world!") == [15496, 11, 995, 0]
+    assert decode([15496, 11, 995, 0]) == "Hello, world!"
+
+
+def test_an_unknown_fault_is_refused():
+    with pytest.raises(CourseError, match="no fault"):
+        make_tokenizer("rust")
+
+
+# Any tokens in any order, so most of these tables are ones that no training would make.
+tables = st.lists(st.text("ab ", min_size=2, max_size=4), unique=True, max_size=8).flatmap(
+    lambda merged: st.permutations([*merged, "a", "b", " "])
+)
+
+
+@seeded
+@given(tokens=tables, texts=st.lists(st.text("ab ", max_size=9), max_size=5))
+def test_the_stand_ins_agree_on_hand_made_tables(tokens, texts):
+    ranks = {token.encode(): 3 * at for at, token in enumerate(tokens)}
+    for text in (*texts, *tokens):
+        piece = text.encode()
+        assert standins.encode_piece(piece, ranks) == answers.encode_piece(piece, ranks)
+        for pattern in (load_pattern("r50k_base"), " ?[ab]*"):
+            assert standins.encode(text, ranks, pattern) == answers.encode(text, ranks, pattern)
+
+
+@seeded
+@given(parts=st.lists(st.binary(max_size=3) | st.sampled_from(AWKWARD).map(str.encode), max_size=8))
+def test_the_stand_in_decodes_any_table(parts):
+    tokens = dict(enumerate(parts * 2))
+    assert standins.decode(iter(tokens), tokens) == answers.decode(tokens, tokens)
+
+
+def test_the_stand_in_sees_a_table_change():
+    ranks = {b"a": 0, b"b": 1, b"ab": 2, b"ba": 3}
+    assert standins.encode("aba", ranks, ".+") == [2, 0]
+    ranks[b"ab"] = 4
+    assert standins.encode("aba", ranks, ".+") == [0, 3]
+
+
+def test_the_stand_in_builds_once_for_many_calls(monkeypatch):
+    ranks = {b"x": 0, b"y": 1, b"xy": 2}
+    assert standins.encode("xy", ranks, ".+") == [2]
+    monkeypatch.delattr(standins, "_build")
+    assert standins.encode("yxy", dict(ranks), ".") == [1, 0, 1]
+    assert standins.encode_piece(b"yxy", ranks) == [1, 2]
+
+
+@both
+def test_a_byte_that_is_no_token_is_a_key_error(module):
+    with pytest.raises(KeyError):
+        module.encode("ac", {b"a": 0}, ".+")
