@@ -65,7 +65,7 @@ def rows(quick: bool) -> Iterator[Row]:
 
     single_bytes = {bytes([byte]): byte for byte in range(256)}
     for what, ranks, letters in (
-        ("no merges", single_bytes, 30_000 if quick else 100_000),
+        ("no merges", single_bytes, 30_000 if quick else 200_000),
         ("cl100k's merges", load_ranks(VOCABULARY), 100 if quick else 200),
     ):
         work = f"encode_stream on one pre-token of {10 * letters:,} letters, {what}"

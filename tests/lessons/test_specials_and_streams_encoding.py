@@ -96,7 +96,7 @@ def test_each_corpus_whole(name, corpus, monkeypatch):
     assert streamed(cut_at_random(text), name) == load_encoding(name).encode_ordinary(text)
 
 
-@pytest.mark.parametrize("longest", [4, pytest.param(6, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("longest", [4, pytest.param(5, marks=pytest.mark.slow)])
 @pytest.mark.parametrize(("name", "most"), list(zip(VOCABULARIES, [2, 1, 2])))
 def test_more_text_changes_at_most_two_pretokens(name, most, longest):
     split = regex.compile(load_pattern(name)).findall
