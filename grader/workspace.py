@@ -7,7 +7,8 @@ from course.errors import CourseError
 from course.files import write_whole
 from course.syllabus import LESSONS, ROOT, Lesson
 
-STATE = ".token-school"  # the workspace's folder for progress and backups
+STATE = ".token-school"  # the workspace's folder for progress
+RELOAD = "If a notebook is open in JupyterLab, choose File > Reload Notebook from Disk."
 
 
 def find_workspace() -> Path:

@@ -113,6 +113,8 @@ def to_json(value: Any) -> Any:
     """Plain data as JSON's types. What JSON lacks is an object with one key that names it."""
     if isinstance(value, bytes):
         return {"b": value.decode("latin-1")}
+    if isinstance(value, int) and value.bit_length() > 1000:  # too long for Python to print
+        return {"x": hex(value)}
     if isinstance(value, list):
         return list(map(to_json, value))
     if isinstance(value, tuple):
@@ -136,6 +138,8 @@ def from_json(data: Any) -> Any:
     ((tag, body),) = data.items()
     if tag == "b":
         return body.encode("latin-1")
+    if tag == "x":
+        return int(body, 16)
     if tag == "w":
         return tuple(item.encode("latin-1") for item in body)
     if tag in ("Array", "Opaque"):
@@ -147,6 +151,8 @@ def _canonical(value: Any) -> Any:
     if type(value) in (int, float) and abs(value) < 1e300:
         # Rounded, so that the same mistake leaves the same mark on another processor.
         return int(value) if value == int(value) else f"{value:.4g}"
+    if type(value) is int:
+        return hex(value)
     if isinstance(value, list | tuple):
         return [type_name(value), *map(_canonical, value)]
     if isinstance(value, dict | frozenset):

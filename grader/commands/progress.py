@@ -1,0 +1,14 @@
+"""`token-school progress`"""
+
+import argparse
+
+from grader.study.overview import show_progress
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "It shows the last check of each answer. `token-school check` checks them anew."
+
+
+def run(args: argparse.Namespace) -> int:
+    show_progress()
+    return 0

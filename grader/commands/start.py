@@ -1,0 +1,63 @@
+"""`token-school start`"""
+
+import argparse
+import os
+import secrets
+import sys
+
+from course.errors import CourseError
+from course.syllabus import LESSONS
+from grader.progress import load_progress
+from grader.study.health import examine, no_shadows
+from grader.study.standing import next_lesson
+from grader.workspace import add_missing_lessons, find_workspace
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError(f"a port is a number up to 65535, not {text!r}")
+    return int(text)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    parser.add_argument("--port", type=_port, metavar="N", help="default: 8888, or the next free")
+
+
+def run(args: argparse.Namespace) -> int:
+    add_missing_lessons()
+    folder = find_workspace()
+    sound, finding = examine(no_shadows)
+    if not sound:
+        print(f"Warning: {finding}", file=sys.stderr)
+    try:
+        lesson = next_lesson(load_progress())
+    except CourseError as error:
+        print(f"Warning: {error}", file=sys.stderr)
+        lesson = LESSONS[0]
+    print(f"Your notebooks are in {folder}.\nOpening lesson {lesson.number}: {lesson.title}.")
+    print("To stop, press Ctrl-C twice here.\n", flush=True)
+
+    os.environ.update(TOKEN_SCHOOL_WORKSPACE=str(folder), JUPYTER_PREFER_ENV_PATH="1")
+    from jupyterlab.labapp import LabApp
+
+    # Given here, these outrank the user's Jupyter settings. The server runs in this process, so
+    # the token stands in no command line that another user could read.
+    options = [
+        "--ServerApp.ip=127.0.0.1",
+        f"--IdentityProvider.token={os.environ.get('JUPYTER_TOKEN') or secrets.token_hex(24)}",
+        f"--ServerApp.root_dir={folder}",
+        f"--LabApp.default_url=/lab/tree/{lesson.filename}",
+        f"--ServerApp.open_browser={not args.no_browser}",
+        f"--LabApp.open_browser={not args.no_browser}",
+        "--ServerApp.allow_root=True",  # as in a container
+        "--LabApp.extension_manager=readonly",  # these three would reach for the network
+        "--LabApp.news_url=None",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    ]
+    if args.port is not None:
+        options += [f"--ServerApp.port={args.port}", "--ServerApp.port_retries=0"]
+    server = LabApp.initialize_server(options)
+    server.identity_provider.token_generated = True  # or the printed address hides the token
+    server.start()
+    return 0

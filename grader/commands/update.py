@@ -1,0 +1,31 @@
+"""`token-school update`"""
+
+import argparse
+
+from course.errors import CourseError
+from course.syllabus import LESSONS
+from grader.study.upkeep import update_lesson
+from grader.workspace import RELOAD, add_missing_lessons
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Save your notebooks first. Each one that changes is backed up."
+
+
+def run(args: argparse.Namespace) -> int:
+    added = add_missing_lessons()
+    problems, changed = [], False
+    for lesson in LESSONS:
+        try:
+            backup = update_lesson(lesson)
+        except CourseError as error:
+            problems.append(str(error))
+            continue
+        changed |= backup is not None
+        unchanged = "added" if lesson in added else "up to date"
+        print(f"{lesson.filename}: {f'updated; the old one is {backup}' if backup else unchanged}")
+    if changed:
+        print(RELOAD)
+    if problems:
+        raise CourseError("\n".join(problems))
+    return 0

@@ -1,0 +1,123 @@
+"""A learner's notebook on a new lesson's skeleton. Cells move whole: nothing is merged inside one."""
+
+import copy
+import re
+from collections import defaultdict
+from typing import Any
+
+from grader import cells
+
+Cell = dict[str, Any]
+Notebook = dict[str, Any]
+
+_KEPT_ID = f"{cells.PREFIX}kept"
+_KEPT = "## Kept from your earlier notebook\n\nThe lesson no longer has these exercises."
+
+
+def _metadata(cell: Cell) -> dict[str, Any]:
+    return metadata if isinstance(metadata := cell.get("metadata"), dict) else {}
+
+
+def _grading(cell: Cell) -> dict[str, Any]:
+    return grading if isinstance(grading := _metadata(cell).get("nbgrader"), dict) else {}
+
+
+def is_untouched(cell: Cell) -> bool:
+    """Whether the course wrote this cell, in whichever version, and nobody has edited it."""
+    source = cells.source_of(cell)
+    if str(cell.get("id")).startswith(cells.source_id(source)):
+        return True
+    if "checksum" not in _grading(cell):
+        return False
+    from nbformat import from_dict
+    from nbgrader.utils import compute_checksum
+
+    try:
+        return compute_checksum(from_dict({**cell, "source": source})) == _grading(cell)["checksum"]
+    except (AttributeError, KeyError, TypeError, ValueError):  # its metadata has been damaged
+        return False
+
+
+def _defines(cell: Cell, name: object) -> bool:
+    header = rf"^(?:def|class) +{re.escape(str(name))}\b"
+    return bool(re.search(header, cells.source_of(cell), re.MULTILINE))
+
+
+def counterparts(old: list[Cell], new: list[Cell]) -> dict[int, int]:
+    """For each cell of the skeleton that the learner has, the position of theirs.
+
+    Editors strip ids and metadata, so the weaker signs are tried on what the stronger ones leave.
+    """
+
+    def answer(cell: Cell) -> object:
+        return _grading(cell).get("grade_id") if _grading(cell).get("solution") else None
+
+    signs = (
+        lambda mine, theirs: mine.get("id") == theirs["id"],
+        lambda mine, theirs: answer(theirs) and answer(mine) == answer(theirs),
+        lambda mine, theirs: answer(theirs) and _defines(mine, answer(theirs)),
+        lambda mine, theirs: cells.source_of(mine) == cells.source_of(theirs),
+    )
+    found: dict[int, int] = {}
+    free = dict(enumerate(old))
+    for sign in signs:
+        for place, theirs in enumerate(new):
+            same_type = (at for at in free if free[at].get("cell_type") == theirs["cell_type"])
+            matches = (at for at in same_type if sign(free[at], theirs))
+            if place not in found and (at := next(matches, None)) is not None:
+                found[place] = at
+                del free[at]
+    return found
+
+
+def _carried(mine: Cell, theirs: Cell) -> Cell:
+    """The learner's cell under the new cell's id and marks, or the new one if they left it alone."""
+    if is_untouched(mine) and cells.source_of(mine) != cells.source_of(theirs):
+        return theirs
+    metadata = {**_metadata(mine), **theirs["metadata"]}
+    return {**theirs, **mine, "id": theirs["id"], "metadata": metadata}
+
+
+def _as_added(cell: Cell, taken: set[str]) -> Cell:
+    """The cell as one of the learner's own, with an id that no other has."""
+    key = str(cell.get("id", ""))
+    reserved = key.startswith(cells.PREFIX) and key != _KEPT_ID
+    number = 0
+    while reserved or key in taken or not re.fullmatch(r"[\w-]{1,64}", key, re.ASCII):
+        number, reserved = number + 1, False
+        key = f"own-{cells.source_id(cells.source_of(cell)).removeprefix(cells.PREFIX)}-{number}"
+    taken.add(key)
+    metadata = {name: value for name, value in _metadata(cell).items() if name != "nbgrader"}
+    return {**cell, "id": key, "metadata": metadata}
+
+
+def merge_notebooks(old: Notebook, new: Notebook) -> Notebook:
+    """`new`, with every answer, edit and added cell of `old`."""
+    skeleton = copy.deepcopy(new["cells"])
+    found = counterparts(old["cells"], skeleton)
+    places = {at: place for place, at in found.items()}
+    exercises = {_grading(cell).get("grade_id") for cell in skeleton}
+    taken = {cell["id"] for cell in skeleton}
+    followers: dict[int, list[Cell]] = defaultdict(list)
+    homeless = []
+    neighbour = -1
+    for at, cell in enumerate(old["cells"]):
+        if at in places:
+            neighbour = places[at]
+        elif not is_untouched(cell):
+            grading = _grading(cell)
+            dropped = grading.get("solution") and grading.get("grade_id") not in exercises
+            (homeless if dropped else followers[neighbour]).append(_as_added(cell, taken))
+
+    merged = followers[-1]
+    for place, cell in enumerate(skeleton):
+        merged.append(_carried(old["cells"][found[place]], cell) if place in found else cell)
+        merged += followers[place]
+    if homeless and _KEPT_ID not in taken:
+        merged.append({"cell_type": "markdown", "id": _KEPT_ID, "metadata": {}, "source": _KEPT})
+    metadata = {
+        **new["metadata"],
+        **_metadata(old),
+        "token_school": new["metadata"]["token_school"],
+    }
+    return {**new, "cells": merged + homeless, "metadata": metadata}

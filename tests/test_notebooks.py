@@ -1,0 +1,105 @@
+"""The generated notebooks: current, right when run, gentle when blank, and fit for nbgrader."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbgrader.api import Gradebook
+
+from course.syllabus import LESSONS, ROOT, find_lesson
+from grader import catalog, reference
+from grader.authoring import build
+from grader.authoring.notebooks import execute
+from grader.running.reading import read_code
+from grader.running.supervisor import check_code
+from tests.notebooks import answered, save
+
+every_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.stem)
+
+
+def python(*arguments, cwd=ROOT, **environment):
+    result = subprocess.run(
+        [sys.executable, "-m", *map(str, arguments)],
+        cwd=cwd,
+        env={**os.environ, **environment},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+    )
+    assert result.returncode == 0, result.stdout[-6000:]
+    return result.stdout
+
+
+@every_lesson
+def test_the_generated_files_are_current(lesson):
+    assert build.stale_files(lesson) == []
+
+
+def test_an_edited_answer_makes_its_files_stale(monkeypatch):
+    source = reference.answer_source
+    edited = {"merge": source("merge").replace("Work from", "Start from")}
+    monkeypatch.setattr(reference, "answer_source", lambda name: edited.get(name, source(name)))
+    stale = [path.relative_to(ROOT).parts[0] for path in build.stale_files(find_lesson(2))]
+    assert stale == ["grader", "solutions", "lessons"]
+
+
+@every_lesson
+def test_nbval_reproduces_the_worked_notebook(lesson):
+    path = reference.worked_notebook(lesson)
+    code = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+    compared = [
+        c for c in code if c.outputs and "nbval-ignore-output" not in c.metadata.get("tags", ())
+    ]
+    assert len(compared) > len(code) / 2
+    assert not [o for cell in code for o in cell.outputs if o.get("name") == "stderr"]
+    rules = Path(__file__).with_name("nbval.cfg")
+    options = ["--nbval", "--nbval-current-env", "--nbval-cell-timeout=300", "-pno:cacheprovider"]
+    output = python(
+        "pytest", *options, f"--nbval-sanitize-with={rules}", path, TOKEN_SCHOOL_STRICT="1"
+    )
+    assert f"{len(code)} passed" in output
+
+
+@every_lesson
+def test_run_all_on_a_blank_lesson_ends_quietly_and_scores_zero(lesson):
+    notebook = execute(nbformat.read(lesson.notebook, 4), {"TOKEN_SCHOOL_STRICT": ""})
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+    assert not [o for o in outputs if o.output_type == "error" or o.get("name") == "stderr"]
+    checks = [cell for cell in notebook.cells if cell.metadata.get("nbgrader", {}).get("grade")]
+    said = [cell.outputs[0].data["text/plain"].split("\n")[0] for cell in checks]
+    assert said == [f"{name}: not started" for name in catalog.names(lesson)]
+    assert {v.status for v in check_code(read_code(lesson.notebook), lesson)} == {"not_started"}
+
+
+@every_lesson
+def test_the_blank_lesson_holds_no_answer(lesson):
+    text = "\n".join(read_code(lesson.notebook))
+    assert "SOLUTION" not in text
+    assert text.count("raise NotImplementedError()") >= len(catalog.names(lesson))
+
+
+@every_lesson
+def test_the_terminal_check_gives_the_worked_notebook_full_marks(lesson):
+    verdicts = check_code(read_code(reference.worked_notebook(lesson)), lesson)
+    assert [(v.name, v.status) for v in verdicts] == [(n, "passed") for n in catalog.names(lesson)]
+
+
+@every_lesson
+def test_stock_nbgrader_gives_full_marks_and_zero(lesson, tmp_path):
+    (tmp_path / "source" / "work").mkdir(parents=True)
+    shutil.copy(reference.worked_notebook(lesson), tmp_path / "source" / "work")
+    config = 'c.CourseDirectory.course_id = "test"\nc.Execute.skip_cells_with_tag = "demo"\n'
+    (tmp_path / "nbgrader_config.py").write_text(config, encoding="utf-8")
+    for student in ("solved", "blank"):
+        (folder := tmp_path / "submitted" / student / "work").mkdir(parents=True)
+        save(answered(lesson.number, solved=student == "solved"), folder)
+    python("nbgrader", "generate_assignment", "work", cwd=tmp_path)
+    python("nbgrader", "autograde", "work", cwd=tmp_path)
+    with Gradebook(f"sqlite:///{tmp_path / 'gradebook.db'}") as book:
+        scores = [book.find_submission("work", student).score for student in ("solved", "blank")]
+    assert scores == [sum(catalog.exercise(name).points for name in catalog.names(lesson)), 0]
