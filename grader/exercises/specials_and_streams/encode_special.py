@@ -8,6 +8,7 @@ from grader.checking.describe import as_tokens
 from grader.exercises.texts import AWKWARD, every, jumble, passage
 
 END = "<|endoftext|>"
+_GPT2 = load_pattern("r50k_base")
 # Names that mean something else to a regular expression, or to a tokenizer's pattern.
 _NAMES = (END, "<|user|>", "[CLS]", "</s>", "(?", "\\d+", "<a.b>", "<｜日本｜>", "<my turn>", "$\n")
 
@@ -32,13 +33,13 @@ def _case(
     text: str,
     specials: Mapping[str, int],
     allowed: Set[str],
-    vocabulary: str = "r50k_base",
+    pattern: str = _GPT2,
     ranks: Ranks | None = None,
 ) -> Case:
     tokens = dict(zip(ranks.values(), ranks)) if ranks else load_tokens("r50k_base")
     names = {index: name.encode() for name, index in specials.items()}
     return Case(
-        *(text, ranks or load_ranks("r50k_base"), load_pattern(vocabulary), specials, allowed),
+        *(text, ranks or load_ranks("r50k_base"), pattern, specials, allowed),
         view=lambda ids: as_tokens({**tokens, **names})(ids),
     )
 
@@ -68,7 +69,7 @@ def cases(rng: Random) -> Iterator[Case]:
         yield _case(f"1 C{name}<axb>|", {name: 50300}, {name})
     for text in AWKWARD:
         yield _case(f"{text}<s>{text}", two, frozenset(two))
-    yield _case("12345<s>12345.\n\n", two, {"<s>"}, "cl100k_base")
+    yield _case("12345<s>12345.\n\n", two, {"<s>"}, r"\d|\D+")
     for size in range(16):
         names = rng.sample(_NAMES, 4)
         names += [names[0] + "2", names[1] + names[2]]
