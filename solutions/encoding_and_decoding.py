@@ -179,14 +179,14 @@ def encode_fast(text: str, ranks: Ranks, pattern: str) -> list[int]:
     [0, 4, 3, 0, 4]
     """
     ### BEGIN SOLUTION
-    known: dict[str, list[int]] = {}
-    ids = []
     # Unless told not to, `regex` spends time on letting other threads run during each match.
-    for match in regex.finditer(pattern, text, concurrent=False):
-        piece = match[0]
-        if piece not in known:
-            data = piece.encode()
-            known[piece] = [ranks[data]] if data in ranks else _merge_by_heap(data, ranks)
+    pieces = regex.findall(pattern, text, concurrent=False)
+    known = {}
+    for piece in set(pieces):
+        data = piece.encode()
+        known[piece] = [ranks[data]] if data in ranks else _merge_by_heap(data, ranks)
+    ids = []
+    for piece in pieces:
         ids += known[piece]
     return ids
 

@@ -3,7 +3,7 @@ from random import Random
 
 from course.vocabularies import load_ranks
 from grader.checking.cases import TOKENIZERS, Case, Exercise
-from grader.exercises.encoding_and_decoding._tables import FROM_ZERO, LETTERS, SPARSE, view
+from grader.exercises.encoding_and_decoding._tables import FROM_ZERO, LETTERS, SPARSE, table, view
 from grader.exercises.texts import AWKWARD, every, passage
 
 
@@ -11,6 +11,10 @@ def cases(rng: Random) -> Iterator[Case]:
     for letters in every(b"ab", 5):
         for ranks in (*LETTERS, FROM_ZERO, SPARSE) if len(letters) < 4 else LETTERS:
             yield Case(bytes(letters), ranks, view=view(ranks))
+    # Longest match is right on these, and joining the first known pair is not.
+    inside_out = table(b"bc", b"ab", b"bcd", b"abcd")
+    for piece in (b"abcd", b"aabcd", b"abcdd", b"abcdabcd"):
+        yield Case(piece, inside_out, view=view(inside_out))
     gpt2 = load_ranks("r50k_base")
     words = [" " + word for word in passage(rng, 200, "en_novel").split()]
     pieces = [text.encode() for text in (*AWKWARD, " woe", " teacup", "0000000", *words)]

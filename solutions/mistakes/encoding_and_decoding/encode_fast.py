@@ -8,11 +8,11 @@ from course.types import Ranks
 from solutions.encoding_and_decoding import encode, encode_piece
 from solutions.mistakes import also_right, mistake
 
-_LOOP = "for match in regex.finditer(pattern, text"
+_CUT = "pieces = regex.findall(pattern, text"
 _LOOKUP = "known[piece] = [ranks[data]] if {} else _merge_by_heap(data, ranks)"
 EQUIVALENT = {
-    f"{_LOOP}, concurrent=False): -> {_LOOP}):": "only the speed differs",
-    f"{_LOOP}, concurrent=False): -> {_LOOP}, concurrent=True):": "only the speed differs",
+    f"{_CUT}, concurrent=False) -> {_CUT})": "only the speed differs",
+    f"{_CUT}, concurrent=False) -> {_CUT}, concurrent=True)": "only the speed differs",
     f"{_LOOKUP.format('data in ranks')} -> {_LOOKUP.format(False)}": "merging finds the token too",
     "after = list(range(1, size + 2)) -> after = list(range(1, size + 3))": "it is never read",
 }
