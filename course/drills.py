@@ -30,7 +30,7 @@ class Pupil:
         with torch.no_grad():
             for name, weight in self.model.named_parameters():
                 if name.endswith("qkv.weight"):
-                    weight *= 5
+                    weight.mul_(5)
             self.model.body.positions.mul_(4)
 
     @property

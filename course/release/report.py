@@ -89,7 +89,9 @@ def show_audit(
     )
     use = f"{len(audit.unused):,} unused and {len(audit.rare):,} rare"
     losses = sorted(audit.lossy, key=lambda name: (name in PROBES, name))
-    examples = ", ".join("|".join(split) for split in tokenizer.number_splits()[5::70])
+    splits = tokenizer.number_splits()
+    widest = sorted(splits, key=lambda split: max(map(len, split)))[-1:]
+    examples = ", ".join(dict.fromkeys("|".join(split) for split in splits[5::70] + widest))
     findings = {
         "lossy": ("round trip", f"changes {_some(losses)}" if losses else "every text came back"),
         "forgeable": (

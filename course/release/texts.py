@@ -44,9 +44,9 @@ def _read(path: Path, name: str, fallback: str | None) -> str:
             text = data.decode(fallback)  # strictly: a replaced byte would falsify the count
         except UnicodeError:
             raise CourseError(f"{name} is neither UTF-8 nor {fallback} text.") from None
-    if "\x00" in text:
+    if text.count("\x00") > 1 + len(text) // 100:  # a stray one turns up in logs and exports
         raise CourseError(
-            f"{name} holds NUL characters, so it is binary, or UTF-16 without a byte-order mark. "
+            f"{name} is full of NULs, so it is binary, or UTF-16 without a byte-order mark. "
             "Save it as UTF-8."
         )
     return text
@@ -93,7 +93,7 @@ def read_texts(*places: str | Path, fallback: str | None = None) -> dict[str, st
     except LookupError:
         raise CourseError(f"There is no text encoding called {fallback!r}.") from None
     texts: dict[str, str] = {}
-    seen = set()
+    seen, problems = set(), []
     for place in places:
         if not isinstance(place, str | os.PathLike) or place == "":
             raise CourseError(f"Give each file or folder as a path of its own, not {place!r}.")
@@ -106,11 +106,13 @@ def read_texts(*places: str | Path, fallback: str | None = None) -> dict[str, st
             try:
                 texts[name] = _read(path, name, fallback)
             except CourseError as error:
-                show_note(f"Skipped: {error}")
+                problems.append(str(error))
             except OSError as error:
-                show_note(f"Skipped: {name} cannot be read: {error.strerror}.")
+                problems.append(f"{name} cannot be read: {error.strerror}.")
     if not texts:
-        raise CourseError("There is no text to audit: no file could be read.")
+        raise CourseError("\n".join(["There is no text to audit.", *problems]))
+    for problem in problems:
+        show_note(f"Skipped: {problem}")
     return texts
 
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from course import model as lab
-from course.corpora import load_corpus, load_declaration
+from course.corpora import load_corpus, load_declaration, load_python_source
 from course.drills import Pupil
 from course.errors import CourseError
 from course.model.gpt2 import Unreachable
@@ -91,6 +91,10 @@ def test_what_the_prose_says_of_the_vocabularies():
     assert not any(regex.search(rb"_[A-Za-z]|[A-Za-z]_", token) for token in GPT2)
     assert round(len(load_ranks("cl100k_base")) / len(GPT2)) == 2
     assert r" ?\p{N}++" in PATTERN  # the rule that the lesson replaces
+
+
+def test_the_code_that_is_measured_is_not_the_code_that_was_trained_on():
+    assert len(load_python_source()) > 150_000 + 100_000
 
 
 def test_thirteen_bytes_never_occur_in_utf8():

@@ -164,7 +164,7 @@ def test_a_file_reads_the_same_in_every_unicode_encoding(tmp_path, encoding, tex
         (codecs.BOM_UTF16_LE + b"a", "not UTF-16"),
         (b"%PDF-1.7", "a PDF"),
         (b"PK\x03\x04", "Word"),
-        (b"abcdefg\x00\x01", "NUL"),
+        (b"abcdefg\x00\x00\x00\x01", "NUL"),
         (None, "cannot be read"),
     ],
 )
@@ -175,8 +175,13 @@ def test_an_unreadable_file_is_named_and_the_rest_are_read(tmp_path, capsys, con
     assert list(read_texts(tmp_path / "bad.txt", tmp_path / "good.txt").values()) == ["sea"]
     said = capsys.readouterr().out
     assert "bad.txt" in said and cause in said
-    with pytest.raises(CourseError, match="no text to audit"):
+    with pytest.raises(CourseError, match=f"no text to audit.\n.*bad.txt.*{cause}"):
         read_texts(tmp_path / "bad.txt")
+
+
+def test_a_stray_nul_is_text(tmp_path):
+    (tmp_path / "log.txt").write_bytes(b"Call me\x00 Ishmael")
+    assert list(read_texts(tmp_path).values()) == ["Call me\x00 Ishmael"]
 
 
 def test_an_old_encoding_is_read_once_it_is_named(tmp_path):

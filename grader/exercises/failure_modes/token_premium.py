@@ -14,7 +14,10 @@ def _by_pair(text: str) -> list[int]:
     return list(text.encode()[::2])
 
 
-_NAMES = {_by_byte: "a token for each byte", _by_pair: "a token for every two bytes, rounded up"}
+_NAMES: dict[object, str] = {
+    _by_byte: "a token for each byte",
+    _by_pair: "a token for every two bytes, rounded up",
+}
 
 
 def _case(

@@ -47,5 +47,5 @@ def right_tested_first(splits: Splits) -> str:
 
 @mistake("`max` of nothing raises. With no splits there is no rule to see, so test for that first.")
 def no_splits_crashes(splits: Splits) -> str:
-    max(splits)
+    max(map(len, splits))
     return by_cutting_again(splits)
