@@ -17,6 +17,7 @@ from grader.checking.expected import Expected, load_expected
 from grader.checking.verdict import Verdict, decide
 from grader.classroom.choosing import Candidate, Choice, choose
 from grader.classroom.paper import Paper, Written, course_digest, marking
+from grader.classroom.repeats import repeated_cases
 from grader.classroom.results import Marked, Question
 from grader.classroom.sandbox.launching import CannotRun, start_runner
 from grader.classroom.sandbox.rules import Rules
@@ -51,6 +52,7 @@ class Marker:
         self.runner = start_runner(rules, paper.lesson_number, self.names)
         self.visible = {name: load_expected(name) for name in self.names}
         self.hidden = {name: Expected.loads(text) for name, text in paper.hidden.items()}
+        self.repeats = {name: repeated_cases(name, e.seed) for name, e in self.hidden.items()}
         self._deadline = 0.0
 
     def _attempts(
@@ -64,7 +66,10 @@ class Marker:
                 raise CourseError(f"It ran past a submission's limit of {minutes:g} minutes.")
             return self.runner.launch(request(job, helpers))
 
-        tasks = [Task(name, values.seed, values.parameters) for name, values in expected.items()]
+        tasks = [
+            Task(name, values.seed, values.parameters, self.repeats[name] if values.seed else [])
+            for name, values in expected.items()
+        ]
         job = Job(self.paper.lesson_number, work.code, tasks, str(PurePosixPath(work.name).parent))
         return dict(zip(expected, supervise(job, launch)))
 
@@ -76,6 +81,9 @@ class Marker:
         # process whose words do reach the feedback has never had a hidden seed to give away.
         hidden = {n: values for n, values in self.hidden.items() if verdicts[n].status == "passed"}
         for name, attempt in self._attempts(work, files, hidden).items():
+            for at in self.repeats[name]:
+                if at < len(attempt.outcomes) and attempt.outcomes[at].kind == "value":
+                    attempt.outcomes[at] = attempts[name].outcomes[at]
             if (verdict := _decide(name, attempt, hidden[name])).status != "passed":
                 status = "timed_out" if verdict.status == "timed_out" else "failed"
                 verdicts[name] = replace(verdict, status=status, passed=0, total=0).without_case()

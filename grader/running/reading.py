@@ -46,7 +46,7 @@ def _parse(text: str, name: str) -> dict[str, Any]:
 
 
 def read_notebook(path: Path) -> dict[str, Any]:
-    """A notebook's JSON, in whatever encoding it was saved. Only its list of cells is vouched for."""
+    """A notebook's JSON, in any encoding. Only its list of cells is vouched for."""
     return _parse(_text(read_bytes(path), path.name), path.name)
 
 

@@ -75,7 +75,7 @@ def _events(stream: IO[bytes]) -> Iterator[dict[str, Any]]:
 
 
 def _follow(stream: IO[bytes], wanted: int, attempts: list[Attempt]) -> int | None:
-    """Collect attempts. If the worker is lost while loading, return the statement that it was on."""
+    """Collect attempts. If the worker is lost while loading, return the statement it was on."""
     statement, running, started = None, False, time.monotonic()
     lost = Outcome("unusable", text=_DIED)
     try:

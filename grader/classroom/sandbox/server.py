@@ -81,7 +81,7 @@ class Server:
 
     def _watch(self, child: int) -> None:
         """Wait until the child ends, passes a limit, or is no longer wanted."""
-        pause = 0.05 if self.sandboxed else 0.2  # outside, each look reads every process
+        pause = 0.1 if self.sandboxed else 0.2  # outside, each look reads every process
         while not select.select([self.control], [], [], pause)[0]:
             ended = os.waitid(os.P_PID, child, os.WEXITED | os.WNOHANG | os.WNOWAIT)
             if ended or self._over_limit():
