@@ -7,7 +7,6 @@ from collections.abc import Iterable
 # The Okabe-Ito colours, translucent so that the theme's own text colour reads on them.
 _TINTS = ("86,180,233", "230,159,0", "0,158,115", "204,121,167", "240,228,66")
 _SIGNS = {" ": "·", "\n": "\\n", "\r": "\\r", "\t": "\\t", "\\": "\\\\"}
-_LOOKALIKES = "·|"  # these stand for a space and a token's edge, so the real ones are escaped
 
 MONOSPACE = "font-family:monospace"
 RULE = "1px solid rgba(128,128,128,0.55)"
@@ -20,7 +19,7 @@ def _character(char: str, opens: bool) -> str:
     if 0xDC80 <= code <= 0xDCFF:
         return f"\\x{code - 0xDC00:02x}"
     category = unicodedata.category(char)
-    if category[0] in "CZ" or char in _LOOKALIKES or 0xFE00 <= code <= 0xFE0F:
+    if category[0] in "CZ" or char == _SIGNS[" "] or 0xFE00 <= code <= 0xFE0F:
         if code < 0x80:
             return f"\\x{code:02x}"
         return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}"
@@ -39,8 +38,8 @@ def is_fragment(piece: bytes | str) -> bool:
 
 
 def pieces_text(pieces: Iterable[bytes | str]) -> str:
-    """Tokens between bars: `|·w|oe|`."""
-    return "|" + "|".join(map(visible, pieces)) + "|"
+    r"""Tokens between bars: `|·w|oe|`. A bar inside a token is `\|`."""
+    return "|" + "|".join(visible(piece).replace("|", "\\|") for piece in pieces) + "|"
 
 
 def pieces_html(pieces: Iterable[bytes | str], ids: Iterable[int] | None = None) -> str:

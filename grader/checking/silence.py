@@ -64,5 +64,6 @@ def silence() -> Iterator[Printed]:
         stack.enter_context(_replaced(sys, "breakpointhook", _no_keyboard))
         if (kernel := shell()) is not None:
             stack.enter_context(_replaced(kernel.display_pub, "publish", publish))
+        if hasattr(kernel, "ask_exit"):  # or `exit()` would end the kernel
             stack.enter_context(_replaced(kernel, "ask_exit", sys.exit))
         yield printed
