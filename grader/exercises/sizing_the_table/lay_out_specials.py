@@ -1,0 +1,38 @@
+from collections.abc import Iterator
+from random import Random
+
+from grader.checking.cases import Case, Exercise
+
+NAMES = ("<|user|>", "<|end|>", "<|assistant|>", "<|tool|>", "<s>", "[終]", " <pad>\n")
+
+
+def cases(rng: Random) -> Iterator[Case]:
+    two = {b"a": 0, b"b": 1}
+    for slots in range(4):
+        for count in range(slots + 1):
+            yield Case(two, list(NAMES[:count]), slots)
+    for ranks in ({b"a": 0, b"b": 5}, {b"a": 1, b"b": 0}, {b"a": 7}):
+        yield Case(ranks, ["<|end|>"], 2)
+    yield Case(two, ("<|user|>", "<|end|>"), 3)
+    yield Case(two, ["<|end|>"], 0, raises=ValueError)
+    yield Case(two, ["<|user|>", "<|end|>"], 1, raises=ValueError)
+    yield Case(two, ["<|end|>", "<|end|>"], 3, raises=ValueError)
+    yield Case(two, ["<|end|>", "<|user|>", "<|end|>"], 3, raises=ValueError)
+    for size in range(2, 14):
+        ids = rng.sample(range(rng.choice((size, 300))), size)
+        names = rng.sample(NAMES, rng.randint(1, len(NAMES)))
+        ranks = {bytes([97 + at]): i for at, i in enumerate(ids)}
+        yield Case(ranks, names, len(names) + rng.randint(0, 12))
+
+
+EXERCISE = Exercise(
+    points=1,
+    cases=cases,
+    hints=(
+        "Refuse bad input first. Then make the full list of `slots` names, and number it.",
+        "The first free id is `max(ranks.values()) + 1`; `len(ranks)` may already be in use. "
+        "`len(set(names))` tells you whether a name comes twice.",
+        'The reserved names are `f"<|reserved_{n}|>"` for `n` in `range(slots - len(names))`. '
+        "`enumerate` takes the number to start from as its second argument.",
+    ),
+)

@@ -1,0 +1,116 @@
+"""Lesson 5: its formulas against torch's own counts, and the figures in its prose."""
+
+import math
+
+import pytest
+import torch
+from torch.utils.flop_counter import FlopCounterMode
+
+from course.corpora import load_corpus, load_declaration
+from course.model import LanguageModel, held_out_loss
+from course.racing import tokens_needed
+from course.standins import training_bpe as stand_ins
+from course.standins.encoding_and_decoding import encode
+from course.vocabularies import load_pattern, load_ranks
+from course.widgets.models import MODELS, parameters
+from solutions import training_bpe as answers
+from solutions.sizing_the_table import (
+    audit_frequencies,
+    bits_per_byte,
+    choose_vocab_size,
+    embedding_parameters,
+    lay_out_specials,
+    request_flops,
+    table_footprint,
+)
+
+
+def shape_of(name):
+    shape = MODELS[name]
+    return shape.d_model, shape.tied, parameters(shape)["Body"]
+
+
+@pytest.fixture(scope="module")
+def requests():
+    declaration = load_declaration()
+    articles = [declaration[name] for name in ("English", "Spanish", "Japanese", "Hindi")]
+    prompt = "\n".join(article for each in articles for article in each[:20])
+    reply = "\n".join(article for each in articles for article in each[20:])
+    pattern, found = load_pattern("o200k_base"), {}
+    for size in (4_000, 8_000, 16_000, 32_000, 64_000, 128_000, 200_000):
+        ranks = {t: rank for t, rank in load_ranks("o200k_base").items() if rank < size - 256}
+        found[size] = tuple(tokens_needed(text, ranks, pattern) for text in (prompt, reply))
+    return found
+
+
+@pytest.mark.parametrize("tied", [True, False])
+def test_the_footprint_equals_a_real_models(tied):
+    model = LanguageModel(300, d_model=16, tied=tied, seed=0)
+    body, whole = (sum(p.numel() for p in part.parameters()) for part in (model.body, model))
+    assert embedding_parameters(300, 16, tied) == whole - body
+    assert table_footprint(300, 16, tied, body, 32) == (4 * (whole - body), (whole - body) / whole)
+
+
+def test_the_heads_operations_equal_torchs_count():
+    model = LanguageModel(300, d_model=16, seed=0)
+    with FlopCounterMode(display=False) as counter:
+        model.head(model.table(torch.tensor([[7]])))
+    assert request_flops(1, 2, 300, 16, 0) == (counter.get_total_flops(),) * 2
+
+
+def test_guessing_among_bytes_takes_eight_bits_each():
+    text = "naïve 日本語"
+    ids = list(text.encode())
+    loss = held_out_loss(LanguageModel(256, d_model=16, std=0.0, seed=0), ids, 8)
+    assert loss == pytest.approx(math.log(256))
+    assert bits_per_byte(loss, len(ids), text) == pytest.approx(8)
+
+
+def test_the_shares_of_real_models():
+    gpt2, gpt3 = (table_footprint(50_257, *shape_of(name), 16)[1] for name in ("GPT-2", "GPT-3"))
+    assert (round(gpt2, 2), round(gpt3, 3)) == (0.31, 0.004)
+    assert MODELS["GPT-3"].d_model == 16 * MODELS["GPT-2"].d_model
+    assert embedding_parameters(32_000, 4096, True) > sum(parameters(MODELS["GPT-2"]).values())
+
+
+def test_the_cache_is_that_of_llama_3():
+    shape = MODELS["Llama-3-8B"]
+    assert (shape.depth, shape.key_value * shape.d_model) == (32, 1024)
+    assert max(lay_out_specials({b"a": 127_999}, [], 256).values()) + 1 == shape.vocab_size
+
+
+@pytest.mark.parametrize(("name", "cheapest"), [("GPT-2", 32_000), ("Llama-3-8B", 200_000)])
+def test_where_decoding_is_cheapest(requests, name, cheapest):
+    d_model, _, body = shape_of(name)
+    work = {size: request_flops(*pair, size, d_model, body)[1] for size, pair in requests.items()}
+    assert min(work, key=work.get) == cheapest
+
+
+@pytest.mark.parametrize(
+    ("name", "memory", "slack", "size"),
+    [
+        ("GPT-2", 200_000_000, 0.05, 16_000),
+        ("GPT-2", 200_000_000, 0, 16_000),
+        ("GPT-2", 1_000_000_000, 0.05, 32_000),
+        ("GPT-2", 1_000_000_000, 0, 64_000),
+        ("Llama-3-8B", 20_000_000_000, 0.05, 128_000),
+        ("Llama-3-8B", 20_000_000_000, 0, 200_000),
+    ],
+)
+def test_the_decision(requests, name, memory, slack, size):
+    assert choose_vocab_size(requests, *shape_of(name), memory, slack) == size
+
+
+@pytest.mark.parametrize("trainer", [answers, stand_ins], ids=["own", "stand-in"])
+def test_the_rare_tail_under_either_rule_for_ties(trainer):
+    text, pattern = load_corpus("en_novel")[:1_100_000], load_pattern("r50k_base")
+    merges = trainer.train_fast(text, 16_384, pattern)
+    ids = encode(text, answers.build_ranks(merges), pattern)
+    unused, rare, share = audit_frequencies(ids, 16_384, 10)
+    assert round(len(ids) / 16_384) == 15
+    assert len(unused) + len(rare) > 0.8 * 16_384
+    assert share < 0.2
+
+    ids = encode(text, answers.build_ranks(merges[: 1024 - 256]), pattern)
+    unused, rare, _ = audit_frequencies(ids, 1024, 10)
+    assert 256 - len(set(text.encode())) > (len(unused) + len(rare)) / 2
