@@ -195,6 +195,7 @@ def _save(folder: ClassFolder, lesson: Lesson, notebook: Notebook, before: Noteb
     digest = hashlib.sha256(folder.source(lesson).read_bytes()).hexdigest().encode()
     made = stamp.exists() and folder.released(lesson).exists() and folder.gradebook.exists()
     if not made or stamp.read_bytes() != digest or not gradebook.knows(folder, lesson):
+        gradebook.create(folder)
         _generate(folder, lesson)
         write_whole(stamp, digest)
     released = read_notebook(folder.released(lesson))["cells"]

@@ -48,7 +48,9 @@ def _answers(standing: Standing) -> list[Cell]:
         if at < len(own) and not own[at]["metadata"]:
             own[at] = _cell("code", own[at]["source"], name, solution=True)
         else:  # formgrader wants a cell of its own for each answer, to hang a comment on
-            where = "is in the cell above" if at < len(own) else "has no cell of its own"
+            where = (
+                "is in the cell above" if at < len(own) else "is untouched, or defined elsewhere"
+            )
             after.setdefault(at, []).append(
                 _cell("code", f"# {name} {where}.", name, solution=True)
             )

@@ -47,8 +47,12 @@ def say(text: str) -> None:
 def _keys(uploads: tuple[Upload, ...], known: dict[str, tuple[str, str]]) -> Iterator[str]:
     """Each student's id in the gradebook: their own where it can name a folder by itself."""
     taken = {key.casefold(): key for key in known}
+    # A roster imported into nbgrader may give the LMS's id beside one of its own.
+    enrolled = {lms: key for key, (lms, _) in known.items() if _PLAIN.fullmatch(key)}
     for upload in uploads:
         own, safe = upload.student, upload.folder.name
+        if own not in known:
+            own = enrolled.get(own, own)
         usable = _PLAIN.fullmatch(own) and taken.setdefault(own.casefold(), own) == own
         # `ab` has no hash in its folder's name, so it needs one here if `Ab` came first.
         yield own if usable else safe if safe != own else f"{safe}+{len(safe)}"

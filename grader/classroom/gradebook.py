@@ -52,6 +52,28 @@ def _ids(db: sqlite3.Connection, lesson: Lesson) -> tuple[str, str] | None:
     return db.execute(_NOTEBOOK, [lesson.stem] * 2).fetchone() if made else None
 
 
+def create(folder: ClassFolder) -> None:
+    """An empty gradebook, unless there is one.
+
+    nbgrader would make it by running `alembic`, which is not on the PATH of an environment that
+    has not been activated.
+    """
+    from alembic.script import ScriptDirectory
+    from nbgrader.api import Base
+    from nbgrader.dbutil import ALEMBIC_DIR
+    from sqlalchemy import URL, create_engine
+
+    with _connect(folder) as db, db:
+        if db.execute("SELECT 1 FROM sqlite_master").fetchone():
+            return
+        engine = create_engine(URL.create("sqlite", database=str(folder.gradebook)))
+        Base.metadata.create_all(engine)
+        engine.dispose()
+        db.execute("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL)")
+        version = ScriptDirectory(ALEMBIC_DIR).get_current_head()
+        db.execute("INSERT INTO alembic_version VALUES (?)", [version])
+
+
 def knows(folder: ClassFolder, lesson: Lesson) -> bool:
     with _connect(folder) as db:
         return _ids(db, lesson) is not None

@@ -14,7 +14,7 @@ from course.errors import CourseError
 from grader import catalog, cells
 from grader.checking.attempt import Attempt
 from grader.checking.expected import Expected, load_expected
-from grader.checking.verdict import Verdict, decide
+from grader.checking.verdict import Status, Verdict, decide
 from grader.classroom.choosing import Candidate, Choice, choose
 from grader.classroom.paper import Paper, Written, course_digest, marking
 from grader.classroom.repeats import repeated_cases
@@ -85,7 +85,7 @@ class Marker:
                 if at < len(attempt.outcomes) and attempt.outcomes[at].kind == "value":
                     attempt.outcomes[at] = attempts[name].outcomes[at]
             if (verdict := _decide(name, attempt, hidden[name])).status != "passed":
-                status = "timed_out" if verdict.status == "timed_out" else "failed"
+                status: Status = "timed_out" if verdict.status == "timed_out" else "failed"
                 verdicts[name] = replace(verdict, status=status, passed=0, total=0).without_case()
         return {name: verdicts[name] for name in self.paper.points}
 

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
@@ -40,7 +41,8 @@ class Pool:
     obstacles: list[str]  # to a sandbox, on any of its machines
 
     def mark(self, work: Iterable[tuple[T, Packet]]) -> Iterator[tuple[T, Marked]]:
-        waiting, flying = iter(work), {}
+        waiting = iter(work)
+        flying: dict[Future[Marked], T] = {}
         while True:
             for tag, packet in islice(waiting, max(0, self.width() - len(flying))):
                 flying[self.submit(packet)] = tag
@@ -63,6 +65,7 @@ def _end_with_parent() -> None:
         parent.join()
         os._exit(1)
 
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it without a traceback
     threading.Thread(target=watch, daemon=True).start()
 
 

@@ -29,10 +29,10 @@ def class_records(folder: ClassFolder, lessons: Sequence[Lesson]) -> list[Record
                 standing = publisher.standing(result or Result(key, key, key, "", [], Marked()))
                 score = Score(standing.points, book.paper.max_points, standing.held)
                 scores[key][lesson.stem] = score
-    known = {key: (who[0], who[1] or who[0]) for key, who in students.items()}
-    known |= {
-        key: (who[0], who[1] if who[1] != who[0] else known[key][1]) for key, who in exact.items()
-    }
-    return sorted(
-        (Record(*who, scores[key]) for key, who in known.items()), key=lambda r: r.student
-    )
+    records: dict[str, Record] = {}
+    for key, (student, name) in students.items():
+        student, uploaded_as = exact.get(key, (student, student))
+        name = uploaded_as if uploaded_as != student else name or student
+        earlier = records[student].scores if student in records else {}
+        records[student] = Record(student, name, {**earlier, **scores[key]})
+    return [records[student] for student in sorted(records)]

@@ -7,7 +7,9 @@ import time
 import psutil
 import pytest
 
+from grader import catalog
 from grader.classroom.bundle import zip_bytes
+from grader.classroom.repeats import repeated_cases
 from grader.classroom.samples import mixed_class, wrong_answers
 from tests.classroom.classes import (
     COMMAND,
@@ -125,6 +127,24 @@ def test_an_older_download_does_not_undo_a_later_attempt(folder, tmp_path):
         upload = {FILE: notebook, "timestamp.txt": f"2026-03-0{day} 10:00:00.000000 UTC"}
         graded = grade(folder, hand_in(tmp_path / str(day), {"a": upload}))
         assert graded["a"]["points"] == FULL - 2
+
+
+def test_a_roster_in_the_gradebook_is_used(folder, tmp_path):
+    with gradebook(folder) as book:
+        book.add_student("s017", lms_user_id="0042", first_name="Student", last_name="017")
+        book.add_student("s018")
+    assert list(grade(folder, hand_in(tmp_path, {"0042": solved(folder)}))) == ["0042"]
+    assert scores(folder) == {"s017": FULL}
+    said = school("export", folder).out
+    assert "Missing (1)" in said and "s018" in said
+    assert f"0042,Student 017,{FULL}," in (folder / "exports" / "grades.csv").read_text("utf-8")
+
+
+def test_only_cases_that_are_not_drawn_count_as_repeats():
+    pairs = enumerate(zip(catalog.cases("merge", 0), catalog.cases("merge", 5)))
+    alike = [at for at, (visible, hidden) in pairs if visible.args == hidden.args]
+    assert repeated_cases("merge", 5) == alike
+    assert 300 < len(alike) < len(catalog.cases("merge", 5)) - 50
 
 
 def test_any_id_gets_folders_of_its_own(folder, tmp_path):

@@ -45,7 +45,8 @@ def test_a_bare_init_has_all_seven_lessons_and_no_graded_quiz(tmp_path):
         assert not paper.quiz_points and all(paper.hidden.values())
 
 
-def test_init_again_keeps_the_secret_and_another_class_has_its_own(folder, tmp_path):
+def test_init_again_keeps_the_secret_and_another_class_has_its_own(folder, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", "")  # as in an environment that has not been activated
     before = assignments.prepare(ClassFolder(folder), LESSON)
     school("init", folder)
     assert assignments.prepare(ClassFolder(folder), LESSON) == before

@@ -47,6 +47,7 @@ def both_ways(folder, lesson, uploads, tmp_path):
 
 
 def test_stock_autograde_agrees_and_its_feedback_hides_the_hidden(folder, tmp_path):
+    school("init", folder, "--written", 2, 3, "Why?")
     partly = solved(folder, merge=WRONG, train="", train_fast="")
     for cell in partly["cells"]:  # only checks are left tagged as demonstrations
         cell["metadata"]["tags"] = ["demo"] * cell["id"].startswith("ts-check")
