@@ -1,8 +1,10 @@
 """Lesson 2: training BPE."""
 
+from array import array
 from bisect import insort
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import regex
 
@@ -119,54 +121,64 @@ def train_fast(text: str, vocab_size: int, pattern: str) -> list[Pair]:
     [(b'a', b'b'), (b'a', b'ab'), (b' ', b'aab')]
     """
     ### BEGIN SOLUTION
-    # The words lie end to end with b"" between them. A token is noted at its first byte in
-    # `starts` and at its last in `ends`, so both its neighbours are one step away.
-    starts: list[bytes] = []
-    weights: list[int] = []
-    for word, count in count_pretokens(text, pattern).items():
-        starts += (*word, b"")
-        weights += [count] * (len(word) + 1)
-    ends = starts.copy()
-    found = defaultdict(list)
-    for i, pair in enumerate(zip(starts, starts[1:])):
-        found[pair].append(i)
+    # The distinct words lie end to end as ids, with an empty token between them. A token's id
+    # stands at its first byte and at its last, so both its neighbours are one step away.
+    tokens = [bytes([byte]) for byte in range(256)] + [b""]
+    edge = 256
+    ids, weights = [edge], [0]
+    for piece, count in Counter(regex.findall(pattern, text, concurrent=False)).items():
+        data = piece.encode()
+        ids += (*data, edge)
+        weights += [count] * (len(data) + 1)
+    new_places = partial(array, "I")  # millions of ints take far less memory than in lists
+    first: dict[tuple[int, int], array[int]] = defaultdict(new_places)
+    for i, pair in enumerate(zip(ids, ids[1:])):
+        first[pair].append(i)
+    found = [(*pair, places) for pair, places in first.items()]
 
-    # A pair waits on the shelf of its last known count. Counts only ever fall, so nothing is
-    # updated: a pair is recounted when its turn comes, and moved down if it has lost places.
-    shelves: dict[int, list[tuple[Pair, list[int]]]] = defaultdict(list)
+    # A pair waits on the shelf of its last known count, and the top shelf is the sorted `queue`.
+    # Counts only ever fall, so none is updated: a pair is recounted when its turn comes.
+    shelves = defaultdict(list)
+    queue: list[tuple[bytes, bytes, int, int, array[int]]] = []
     top = 0
     merges: list[Pair] = []
     while 256 + len(merges) < vocab_size:
-        for pair, places in found.items():
-            if pair[0] and pair[1]:
-                count = sum([weights[i] for i in places])
+        for left, right, places in found:
+            if left != edge and right != edge:
+                count = 0
+                for i in places:
+                    count += weights[i]
+                entry = (tokens[left], tokens[right], left, right, places)
                 if count == top:
-                    insort(shelves[top], (pair, places))
+                    insort(queue, entry)
                 else:
-                    shelves[count].append((pair, places))
-        found.clear()
-        if not shelves[top]:
-            del shelves[top]
+                    shelves[count].append(entry)
+        if not queue:
             if not shelves:
                 break
             top = max(shelves)
-            shelves[top].sort()
+            queue = sorted(shelves.pop(top))
 
-        pair, places = shelves[top].pop()
-        left, right = pair
-        token, middle = left + right, len(left)
-        alive = [i for i in places if starts[i] == left and starts[i + middle] == right]
+        head, tail, left, right, places = queue.pop()
+        middle, size = len(head), len(head + tail)
+        alive = [i for i in places if ids[i] == left and ids[i + middle] == right]
         if len(alive) < len(places):
-            if alive:
-                found[pair] = alive
+            found = [(left, right, new_places(alive))] if alive else []
             continue
-        merges.append(pair)
-        for i in places:
-            if starts[i]:  # in a|a|a, the first merge uses up the second place
-                end = i + len(token)
-                starts[i] = ends[end - 1] = token
-                starts[i + middle] = b""
-                found[ends[i - 1], token].append(i - len(ends[i - 1]))
-                found[token, starts[end]].append(i)
+
+        new = len(tokens)
+        tokens.append(head + tail)
+        merges.append((head, tail))
+        before: dict[int, array[int]] = defaultdict(new_places)
+        after: dict[int, array[int]] = defaultdict(new_places)
+        for i in alive:
+            if ids[i] == left:  # in a|a|a, the first merge uses up the second place
+                ids[i + middle] = edge
+                ids[i] = ids[i + size - 1] = new
+                other = ids[i - 1]
+                before[other].append(i - len(tokens[other]))
+                after[ids[i + size]].append(i)
+        found = [(other, new, places) for other, places in before.items()]
+        found += [(new, other, places) for other, places in after.items()]
     return merges
     ### END SOLUTION
