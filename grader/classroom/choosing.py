@@ -5,13 +5,15 @@ import re
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import PurePosixPath
 
 from course.errors import CourseError
 from course.syllabus import Lesson
 from grader import catalog, cells
 from grader.classroom.paper import Cell
-from grader.running.reading import code_of, defined_in, parse_cells, which_lesson
+from grader.running.program import Program
+from grader.running.reading import code_of, defined_in, parse_cells, read_code, which_lesson
 
 MOST_CODE = 2_000_000  # characters in one file's cells
 MOST_RIVALS = 3  # files that are graded when none is plainly the one
@@ -31,13 +33,20 @@ class Choice:
     unreadable: list[str]  # sentences
 
 
-def _is_stub(node: ast.stmt) -> bool:
-    raised = (part.exc for part in ast.walk(node) if isinstance(part, ast.Raise) and part.exc)
-    return any(ast.unparse(error) == "NotImplementedError()" for error in raised)
+def _shape(node: ast.stmt) -> str:
+    """A definition without its comments, its docstrings and its layout."""
+    return re.sub(r'(?s)""".*?"""', "", ast.unparse(node))
 
 
-def _answered(code: list[str], names: tuple[str, ...]) -> int:
+@cache
+def _stubs(lesson: Lesson) -> frozenset[str]:
+    blank = Program(read_code(lesson.notebook), lesson).statements
+    return frozenset(_shape(statement.node) for statement in blank if statement.defines)
+
+
+def _answered(code: list[str], lesson: Lesson) -> int:
     """How many of the exercises the code has a go at."""
+    names = catalog.names(lesson)
     tried: set[str] = set()
     for source in code:
         if not any(name in source for name in names):
@@ -46,8 +55,8 @@ def _answered(code: list[str], names: tuple[str, ...]) -> int:
             with warnings.catch_warnings(action="ignore"):
                 body = ast.parse(source).body
             for node in body:
-                if isinstance(node, ast.FunctionDef | ast.ClassDef) and not _is_stub(node):
-                    tried.add(node.name)
+                if isinstance(node, ast.FunctionDef | ast.ClassDef):
+                    tried.update([node.name] * (_shape(node) not in _stubs(lesson)))
                 elif isinstance(node, ast.ImportFrom):
                     tried.update(alias.asname or alias.name for alias in node.names)
                 elif isinstance(node, ast.Assign) and not isinstance(node.value, ast.Call):
@@ -99,12 +108,11 @@ def choose(files: Mapping[str, bytes], lesson: Lesson) -> Choice:
     if not ours:
         causes = [*unreadable, *(_what_else(candidate, lesson) for candidate in readable)]
         raise CourseError(" ".join(causes[:4]) or "The upload has only empty files in it.")
-    names = catalog.names(lesson)
     mains = [one for one in ours if not any(_uses(other, one) for other in ours)] or ours
     if len(mains) == 1 and not unreadable:
         return Choice(mains, [], [])
     done = {
-        one.name: _answered([s for c in ours if c is one or _uses(one, c) for s in c.code], names)
+        one.name: _answered([s for c in ours if c is one or _uses(one, c) for s in c.code], lesson)
         for one in mains
     }
     most = max(done.values())

@@ -9,7 +9,7 @@ import pytest
 from course.syllabus import find_lesson
 from grader import cells
 from grader.classroom.bundle import zip_bytes
-from grader.classroom.samples import right_answer, wrong_answers
+from grader.classroom.samples import right_answer, with_answers, wrong_answers
 from tests.classroom.classes import (
     FILE,
     FULL,
@@ -66,6 +66,7 @@ def full_marks(folder):
     script = "".join(f"\n# In[{at}]:\n\n\n{source}\n" for at, source in enumerate(code))
     colab = "from google.colab import drive\ndrive.mount('/content/drive')"
     helper = f"from course.types import Pair, Word\n{MERGE}"
+    unreached = {name: f"{right_answer(name)}\n    raise NotImplementedError()" for name in NAMES}
     noisy = "import warnings, tqdm; warnings.warn(str(word)); list(tqdm.tqdm(word[:1]))"
     return {
         "clean": right(),
@@ -76,6 +77,10 @@ def full_marks(folder):
         "answer_below_its_check": with_last(right(merge=""), MERGE),
         "renamed": {"lesson (1).ipynb": right()},
         "beside_the_original": {FILE: blank(folder), f"{STEM}-1.ipynb": right()},
+        "stubs_left_in": {
+            FILE: blank(folder),
+            "mine.ipynb": with_answers(blank(folder), unreached),
+        },
         "beside_a_worse_copy": {FILE: right(merge=OVERLAPPING), "final.ipynb": right()},
         "beside_another_lesson": {FILE: right(), "a.ipynb": find_lesson(6).notebook.read_bytes()},
         "byte_order_mark": {FILE: text.encode("utf-8-sig")},
