@@ -11,6 +11,7 @@ dependencies:
   - ipython>=8.20,<10
   - ipywidgets>=8.1,<9
   - jinja2>=3.1,<4
+  - jupyter_client>=8.6,<9
   - jupyterlab>=4.2,<5
   - jupytext>=1.16,<2
   - matplotlib-base>=3.9,<4

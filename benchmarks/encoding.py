@@ -1,25 +1,18 @@
 """The reference `encode_fast` against tiktoken, and its growth on one unbroken run."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 import regex
 
-from benchmarks.rows import Row
+from benchmarks.rows import Row, in_turn
 from course.corpora import load_corpus
-from course.racing import fastest
 from course.vocabularies import load_encoding, load_pattern, load_ranks
 from solutions.encoding_and_decoding import encode_fast
 
 VOCABULARY = "cl100k_base"
 SHORT, LONG = 10_000, 100_000
-
-
-def _in_turn(tries: int, *works: Callable[[], object]) -> list[float]:
-    """The best time of each. They take turns, so that a busy spell slows them alike."""
-    rounds = [[fastest(work, tries=1) for work in works] for _ in range(tries)]
-    return [min(times) for times in zip(*rounds)]
 
 
 def rows(quick: bool) -> Iterator[Row]:
@@ -35,11 +28,11 @@ def rows(quick: bool) -> Iterator[Row]:
     ):
         if ours(text) != theirs(text):
             raise AssertionError(f"encode_fast and tiktoken differ on {name}")
-        mine, peer = _in_turn(tries, partial(ours, text), partial(theirs, text))
+        mine, peer = in_turn(tries, partial(ours, text), partial(theirs, text))
         yield Row(f"encode_fast, cl100k, {name}", "tiktoken", mine, peer, "s", target)
 
     letters = "".join(regex.findall("[a-z]", novel[: 2 * LONG]))
-    long, short = _in_turn(3, partial(ours, letters[:LONG]), partial(ours, letters[:SHORT]))
+    long, short = in_turn(3, partial(ours, letters[:LONG]), partial(ours, letters[:SHORT]))
     n_log_n = LONG * math.log(LONG) / (SHORT * math.log(SHORT))
     work = f"encode_fast, one run of {LONG:,} letters"
     yield Row(work, f"one of {SHORT:,}", long, short, "s", n_log_n)

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from benchmarks.rows import Row
+from benchmarks.rows import HEADINGS, Row
 from course import model as lab
 from course.errors import CourseError
 from course.model.devices import steady_threads
@@ -126,9 +126,7 @@ def training_step(device: torch.device, scale: Scale) -> Iterator[Row]:
 
     peer = GPT2LMHeadModel(GPT2Config.from_dict(settings))
     steps = step_of(lab.LanguageModel(2_048, *scale.body)), step_of(peer)
-    rounds = [
-        [_ms(step, device, scale) for step in steps] for _ in range(3)
-    ]  # in turn, for fairness
+    rounds = [[_ms(step, device, scale) for step in steps] for _ in range(3)]
     ours, theirs = map(min, zip(*rounds))
     yield Row("Training step", "transformers' GPT-2", ours, theirs, "ms", 1)
 
@@ -159,12 +157,7 @@ def main(argv: list[str] | None = None) -> int:
     except (CourseError, torch.OutOfMemoryError) as error:
         print(error, file=sys.stderr)
         return 2
-    table = [
-        [row.work.replace("torch.", ""), row.peer, f"{row.ours:.4g}", f"{row.theirs:.4g}", row.unit]
-        + [f"{row.ratio:.3g}", "" if row.target is None else "met" if row.holds else "MISSED"]
-        for row in rows
-    ]
-    show_table(["work", "against", "ours", "theirs", "unit", "ratio", "target"], table)
+    show_table(HEADINGS, [[cell.replace("torch.", "") for cell in row.cells()] for row in rows])
     return 0 if all(row.holds for row in rows) else 1
 
 

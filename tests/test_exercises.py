@@ -25,7 +25,7 @@ def test_the_course_has_enough_exercises():
 
 
 def test_no_two_lessons_share_an_exercise_name():
-    files = [path.stem for path in catalog.FOLDER.glob("*/[a-z]*.py")]
+    files = [path.stem for path in catalog.FOLDER.glob("*/[A-Za-z]*.py")]
     assert sorted(files) == sorted(catalog.all_names())
 
 

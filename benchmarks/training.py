@@ -1,0 +1,43 @@
+"""The reference `train_fast` against two trainers written in Rust, each on one thread."""
+
+import importlib.util
+import os
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from benchmarks.rows import Row, in_turn
+from course.corpora import load_corpus
+from course.racing import hugging_face_trainer
+from course.vocabularies import load_pattern
+from solutions.training_bpe import train_fast
+
+VOCAB_SIZE = 8_192
+
+
+def _rustbpe(text: str, pattern: str) -> Callable[[], object]:
+    os.environ["RAYON_NUM_THREADS"] = "1"
+    import rustbpe
+
+    lines = text.splitlines(keepends=True)
+    return lambda: rustbpe.Tokenizer().train_from_iterator(iter(lines), VOCAB_SIZE, pattern=pattern)
+
+
+def rows(quick: bool) -> Iterator[Row]:
+    pattern = load_pattern("r50k_base")
+    english = load_corpus("en_novel") + load_corpus("en_speeches")
+    for name, text, target in (
+        ("the two English corpora", english, 0.75),
+        ("with the Japanese novel", english + load_corpus("ja_novel"), 1.0),
+    ):
+        works = [partial(train_fast, text, VOCAB_SIZE, pattern)]
+        peers = [hugging_face_trainer(text, VOCAB_SIZE, pattern)]
+        if importlib.util.find_spec("rustbpe"):
+            peers.append(_rustbpe(text, pattern))
+        ours, theirs, *fastest_known = in_turn(1 if quick else 3, *works, *peers)
+        yield Row(
+            f"train_fast to {VOCAB_SIZE:,}, {name}", "Hugging Face", ours, theirs, "s", target
+        )
+        for seconds in fastest_known:
+            yield Row(
+                f"rustbpe to {VOCAB_SIZE:,}, {name}", "Hugging Face", seconds, theirs, "s", None
+            )

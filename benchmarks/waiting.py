@@ -1,0 +1,75 @@
+"""What a learner waits for, each against its budget."""
+
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from benchmarks.rows import Row
+from course.corpora import load_corpus
+from course.racing import fastest
+from course.syllabus import LESSONS
+from course.widgets import render_playground
+from grader import catalog, reference
+from grader.authoring.expectations import try_answer
+from grader.authoring.notebooks import execute, worked_notebook
+from grader.checking.expected import load_expected
+from grader.checking.report import as_html
+from grader.checking.verdict import decide
+
+
+def _elapsed(work: Callable[[], object], tries: int) -> float:
+    """Time on the clock, for work that is done in other processes."""
+    times = []
+    for _ in range(tries):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def _check(name: str) -> None:
+    verdict = decide(name, try_answer(name, reference.answer(name)), load_expected(name))
+    if verdict.status != "passed":
+        raise AssertionError(f"the reference {name} does not pass")
+    as_html(verdict)
+
+
+def _checks() -> Iterator[Row]:
+    first, again = {}, {}
+    for name in catalog.all_names():
+        reference.answer(name)  # a notebook's set-up cell has done the imports
+        first[name] = 1000 * fastest(partial(_check, name), tries=1)
+        again[name] = 1000 * fastest(partial(_check, name))
+    for label, times in (("a right answer", again), ("it, the first time", first)):
+        slowest = max(times, key=times.__getitem__)
+        median = statistics.median(times.values())
+        yield Row(f"Check of {label}: median of {len(times)}", "budget", median, 50, "ms", 1)
+        yield Row(f"Check of {label}: slowest, {slowest}", "budget", times[slowest], 2000, "ms", 1)
+
+
+def rows(quick: bool) -> Iterator[Row]:
+    """`quick` leaves out Run All."""
+    yield from _checks()
+    for work, arguments in (
+        ("import grader", ["-c", "import grader"]),
+        ("from grader import check", ["-c", "from grader import check"]),
+        ("token-school --help", ["-m", "grader", "--help"]),
+    ):
+        start = partial(subprocess.check_output, [sys.executable, *arguments])
+        yield Row(f"{work}, with Python's own start", "budget", _elapsed(start, 3), 0.3, "s", 1)
+
+    novel = load_corpus("en_novel")
+    unseen = (novel[at : at + 2000] for at in range(0, len(novel), 2000))  # it caches
+    seconds = fastest(lambda: render_playground(next(unseen)), tries=4)
+    yield Row("Playground update, 2,000 characters", "budget", 1000 * seconds, 100, "ms", 1)
+
+    if not quick:
+        total = 0.0
+        for lesson in LESSONS:
+            total += (seconds := _elapsed(partial(execute, worked_notebook(lesson)), 1))
+            budget = 30 if lesson.number <= 4 else 120
+            yield Row(f"Run All, lesson {lesson.number}", "budget", seconds, budget, "s", 1)
+        yield Row("Run All, the course", "budget", total, 480, "s", 1)
