@@ -66,7 +66,7 @@ def token_pieces(text: str, encoding: Encoding) -> list[bytes]:
 
     >>> from course.vocabularies import load_encoding
     >>> token_pieces("a harpoon", load_encoding("r50k_base"))
-    [b'a', b' har', b'p', b'oon']
+    [b'a', b' har', b'poon']
     """
     ### BEGIN SOLUTION
     return [encoding.decode_single_token_bytes(i) for i in encoding.encode_ordinary(text)]
@@ -80,7 +80,7 @@ def estimate_tokens(text: str, encoding: Encoding) -> tuple[int, float]:
     quarter too low. Do not round it. All of `text` is ordinary text. Empty text gives (0, 0.0).
 
     >>> from course.vocabularies import load_encoding
-    >>> estimate_tokens("a harpoon", load_encoding("r50k_base"))  # 9 code points, 4 tokens
+    >>> estimate_tokens("a harpoon!", load_encoding("r50k_base"))  # 10 code points, 4 tokens
     (3, -0.25)
     """
     ### BEGIN SOLUTION

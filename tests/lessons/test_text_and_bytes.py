@@ -108,3 +108,6 @@ def test_less_text_can_take_more_tokens():
     naive = encoding.decode(encoding.encode_ordinary("నుండు")[:2], errors="ignore")
     assert len(encoding.encode_ordinary(naive)) == 3
     assert cut_to_budget("నుండు", 2, encoding) == "న"
+    whole = encoding.decode(encoding.encode_ordinary("YES I'M HERE")[:2])
+    assert (whole, len(encoding.encode_ordinary(whole))) == ("YES I'", 3)
+    assert cut_to_budget("YES I'M HERE", 2, encoding) == "YES"

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 # Under o200k_base, each has a cut that takes more tokens by itself than it took in the word.
 GROWING = ("నుండు", "მიუხედავად", "დაუშვებელია", "ხელშეუხებლობის")
 
+# There the token " I'" ends on a whole character, and still takes two tokens at the end of a text.
+SHOUTED = (" I'M", " I'D", " I'LL", " I'VE")
+
 
 def _judge(text: str, budget: int, encoding: "Encoding", actual: Any, expected: str) -> None:
     if not isinstance(actual, str):
@@ -45,9 +48,13 @@ def cases(rng: Random) -> Iterator[Case]:
         count = len(encoding.encode_ordinary(text))
         for budget in range(count + 2) if count < 9 else sorted(rng.sample(range(count + 1), 4)):
             yield _case(text, budget, encoding)
+    o200k = load_encoding("o200k_base")
     for text in GROWING:
         for budget in (1, 2, 3, 4):
-            yield _case(text, budget, load_encoding("o200k_base"))
+            yield _case(text, budget, o200k)
+    for ending in SHOUTED:
+        start = rng.choice(("YES", "NO,", "OK, so", "🦊", "Call me Ishmael."))
+        yield _case(start + ending, len(o200k.encode_ordinary(start)) + 1, o200k)
 
 
 EXERCISE = Exercise(

@@ -1,5 +1,6 @@
 from collections.abc import Callable, Iterator
 from random import Random
+from string import ascii_uppercase
 from typing import Any
 
 from course.vocabularies import load_pattern
@@ -9,7 +10,17 @@ from grader.exercises.texts import passage
 from grader.exercises.training_bpe._training import training_cases
 
 MERGES = 500
-PASSES = 170  # recounting costs 700 passes or more, and an index of words about 60
+PASSES = 170  # an index of words costs 20 to 55 passes, and the leanest recount about 600
+
+
+def _long_tailed(rng: Random) -> str:
+    """A passage many times over, and thousands of rare words that the merges hardly touch.
+
+    The rare words share few pairs, so they make a recount slow and leave `best_pair` quick.
+    On plain prose, choosing the winner can cost a third as much as a recount.
+    """
+    rare = ("".join(rng.choices(ascii_uppercase, k=12)) for _ in range(4000))
+    return "\n".join([passage(rng, 1500, "en_novel") * 100, *rare])
 
 
 def _timed(answer: Callable[..., Any], text: str, vocab_size: int, pattern: str) -> Any:
@@ -38,8 +49,7 @@ def cases(rng: Random) -> Iterator[Case]:
     yield from training_cases(rng)
     gpt2 = load_pattern("r50k_base")
     yield Case(passage(rng, 1500), 356, gpt2, seconds=5)
-    text = passage(rng, 150_000, "en_novel")
-    yield Case(text, 256 + MERGES, gpt2, observe=_timed, timed=True, seconds=30)
+    yield Case(_long_tailed(rng), 256 + MERGES, gpt2, observe=_timed, timed=True, seconds=30)
 
 
 EXERCISE = Exercise(

@@ -240,7 +240,7 @@ questions:
     kind: single
     section: What a merge is worth
     prompt: >-
-      Going from 1,000 merges to 2,000 made your held-out text about 14% shorter. A colleague
+      Going from 1,000 merges to 2,000 made your held-out text about 12% shorter. A colleague
       proposes going from 30,000 to 31,000 for the same gain. What will happen?
     options:
       - text: It will shrink far less, since the pairs left are rare.

@@ -96,3 +96,21 @@ def stripped_result(text: str, budget: int, encoding: Encoding) -> str:
 def special_refused(text: str, budget: int, encoding: Encoding) -> str:
     encoding.encode(text)
     return whole_tokens_only(text, budget, encoding)
+
+
+@mistake(
+    "Your cut falls between tokens and between characters, but what is left splits differently "
+    "once the rest has gone. Count the result's own tokens even then."
+)
+def whole_tokens_not_counted_again(text: str, budget: int, encoding: Encoding) -> str:
+    ids = encoding.encode_ordinary(text)[:budget]
+    while not text.startswith(encoding.decode(ids)):
+        ids.pop()
+    return encoding.decode(ids)
+
+
+@mistake("The result may spell a special token too. Count its tokens with `encode_ordinary`.")
+def special_refused_in_the_result(text: str, budget: int, encoding: Encoding) -> str:
+    cut = whole_tokens_only(text, budget, encoding)
+    encoding.encode(cut)
+    return cut

@@ -63,3 +63,17 @@ def rounded_to_cents(
     requests: int, input_tokens: int, output_tokens: int, input_price: float, output_price: float
 ) -> float:
     return round(requests * (input_tokens * input_price + output_tokens * output_price) / 1e6, 2)
+
+
+@mistake("`//` drops everything after the point. Divide with `/`.")
+def whole_dollars(
+    requests: int, input_tokens: int, output_tokens: int, input_price: float, output_price: float
+) -> float:
+    return requests * (input_tokens * input_price + output_tokens * output_price) // 1e6
+
+
+@mistake("This is a tenth of the cost. A million is `1e6`; `10e6` is ten million.")
+def ten_million(
+    requests: int, input_tokens: int, output_tokens: int, input_price: float, output_price: float
+) -> float:
+    return requests * (input_tokens * input_price + output_tokens * output_price) / 10e6

@@ -74,3 +74,14 @@ def special_refused(text: str, encoding: Encoding) -> tuple[int, float]:
 @mistake("It looks as if you always count with GPT-2's vocabulary. Use the `encoding` argument.")
 def encoding_ignored(text: str, encoding: Encoding) -> tuple[int, float]:
     return as_a_ratio(text, load_encoding("r50k_base"))
+
+
+@mistake("The error is that of the estimate before rounding. Round up first, then compare.")
+def error_before_rounding(text: str, encoding: Encoding) -> tuple[int, float]:
+    error = len(text) / 4 / len(encoding.encode_ordinary(text)) - 1 if text else 0.0
+    return math.ceil(len(text) / 4), error
+
+
+@mistake("It looks as if you take white space for empty text. It has code points and tokens too.")
+def blank_taken_for_empty(text: str, encoding: Encoding) -> tuple[int, float]:
+    return as_a_ratio(text, encoding) if text.strip() else (0, 0.0)

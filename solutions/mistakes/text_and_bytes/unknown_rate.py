@@ -70,3 +70,13 @@ def no_words_not_handled(seen: str, new: str) -> float:
 @mistake("The texts have changed places. Look up the words of `new` among those of `seen`.")
 def texts_swapped(seen: str, new: str) -> float:
     return _rate(new.split(), seen.split())
+
+
+@mistake("Text that is all white space has no words either. Test the list of words, not the text.")
+def only_empty_text_handled(seen: str, new: str) -> float:
+    return no_words_not_handled(seen, new) if new else 0.0
+
+
+@mistake("An unknown word counts only once, however often it occurs. Count every occurrence.")
+def distinct_unknown_words(seen: str, new: str) -> float:
+    return len(set(new.split()) - set(seen.split())) / max(1, len(new.split()))

@@ -91,3 +91,13 @@ def list_not_bytes(code_point: int) -> list[int]:
 @mistake("`bytes(65)` is 65 zero bytes. The single byte of value 65 is `bytes([65])`.")
 def bytes_of_a_length(code_point: int) -> bytes:
     return bytes(code_point if code_point < 0x80 else _spelled(code_point))
+
+
+@mistake(
+    "It looks as if a middle byte gets more than its six bits. After shifting, "
+    "keep only those with `& 0b111111`."
+)
+def middle_bytes_not_masked(code_point: int) -> bytes:
+    first, *tail = _spelled(code_point)
+    middle = (0x80 | code_point >> 6 * place for place in range(len(tail) - 1, 0, -1))
+    return bytes([first, *middle, *tail[-1:]])

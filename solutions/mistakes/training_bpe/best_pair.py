@@ -39,3 +39,18 @@ def joined_before_comparing(counts: Mapping[Pair, int]) -> Pair:
 @mistake("You take the greatest pair whatever its count. The count comes first.")
 def counts_ignored(counts: Mapping[Pair, int]) -> Pair:
     return max(counts)
+
+
+@mistake("On a tie you compare only the left tokens. When those are equal, the right ones decide.")
+def left_token_only(counts: Mapping[Pair, int]) -> Pair:
+    return max(counts, key=lambda pair: (counts[pair], pair[0]))
+
+
+@mistake("It looks as if you turn the tokens into text to compare them. Compare the bytes.")
+def compared_as_text(counts: Mapping[Pair, int]) -> Pair:
+    return max(counts, key=lambda pair: (counts[pair], [t.decode(errors="replace") for t in pair]))
+
+
+@mistake("That is the right pair together with its count. Return the pair alone.")
+def count_returned_too(counts: Mapping[Pair, int]) -> tuple[Pair, int]:
+    return max(counts.items(), key=lambda item: (item[1], item[0]))

@@ -44,3 +44,24 @@ def id_to_token(merges: Sequence[Pair]) -> dict[int, bytes]:
 @mistake("The merges have been sorted. Their order is the information: number them as they come.")
 def merges_sorted(merges: Sequence[Pair]) -> dict[bytes, int]:
     return _numbered([*_BYTES, *map(b"".join, sorted(merges))])
+
+
+@mistake("The byte 255 is missing. `range(256)` runs from 0 to 255.")
+def last_byte_left_out(merges: Sequence[Pair]) -> dict[bytes, int]:
+    return _numbered([*_BYTES[:255], *map(b"".join, merges)])
+
+
+@mistake("`bytes(97)` is 97 zero bytes. The single byte of value 97 is `bytes([97])`.")
+def bytes_of_a_length(merges: Sequence[Pair]) -> dict[bytes, int]:
+    return _numbered([*map(bytes, range(256)), *map(b"".join, merges)])
+
+
+@mistake("A merge's key is the token that it makes, `left + right`, and not the pair.")
+def pairs_as_keys(merges: Sequence[Pair]) -> dict[bytes | Pair, int]:
+    keys: list[bytes | Pair] = [*_BYTES, *merges]
+    return {key: rank for rank, key in enumerate(keys)}
+
+
+@mistake("The merges start at 257. The bytes end at 255, so the first free id is 256.")
+def an_id_skipped(merges: Sequence[Pair]) -> dict[bytes, int]:
+    return _numbered(_BYTES) | _numbered(map(b"".join, merges), 257)

@@ -1,3 +1,4 @@
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
@@ -7,6 +8,11 @@ import regex
 from course.types import Word
 from course.vocabularies import load_pattern
 from solutions.mistakes import also_right, mistake
+
+EQUIVALENT = {
+    "single = [bytes([byte]) for byte in range(256)] -> "
+    "single = [bytes([byte]) for byte in range(255)]": "UTF-8 never uses the byte 255",
+}
 
 
 def _spelled(pieces: Iterable[str]) -> dict[Word, int]:
@@ -69,3 +75,20 @@ def repeats_not_counted(text: str, pattern: str) -> dict[Word, int]:
 @mistake("It looks as if you always use GPT-2's pattern. Use the `pattern` argument.")
 def pattern_ignored(text: str, pattern: str) -> dict[Word, int]:
     return _spelled(regex.findall(load_pattern("r50k_base"), text))
+
+
+@mistake("Python's own `re` cannot read these patterns. Use the `regex` package.")
+def re_not_regex(text: str, pattern: str) -> dict[Word, int]:
+    return _spelled(re.findall(pattern, text))
+
+
+@mistake("`chr(b).encode()` gives two bytes from 128 on. The single byte is `bytes([b])`.")
+def bytes_encoded_again(text: str, pattern: str) -> dict[Word, int]:
+    pieces = regex.findall(pattern, text)
+    return Counter(tuple(chr(b).encode() for b in piece.encode()) for piece in pieces)
+
+
+@mistake("It looks as if you read line by line. A pre-token can span lines: split the whole text.")
+def line_by_line(text: str, pattern: str) -> dict[Word, int]:
+    lines = text.splitlines(keepends=True)
+    return _spelled(piece for line in lines for piece in regex.findall(pattern, line))

@@ -78,3 +78,13 @@ def reads_past_the_end(word: Word, pair: Pair) -> Word:
 @mistake("The tokens are right, but a word is a tuple, since it has to serve as a dict key.")
 def list_not_tuple(word: Word, pair: Pair) -> list[bytes]:
     return list(on_a_stack(word, pair))
+
+
+@mistake("The last token has no right neighbour, and you ask for one. Copy it without comparing.")
+def last_token_compared(word: Word, pair: Pair) -> Word:
+    merged, i = [], 0
+    while i < len(word):
+        step = 2 if (word[i], word[i + 1]) == pair else 1
+        merged.append(b"".join(word[i : i + step]))
+        i += step
+    return tuple(merged)

@@ -110,3 +110,15 @@ def line_by_line(text: str, vocab_size: int, pattern: str) -> list[Pair]:
     for line in text.splitlines(keepends=True):
         words.update(count_pretokens(line, pattern))
     return _learn(words, vocab_size)
+
+
+@mistake("The words' counts are lost after the first merge. A merged word keeps its count.")
+def counts_lost_in_merging(text: str, vocab_size: int, pattern: str) -> list[Pair]:
+    first = train(text, min(vocab_size, 257), pattern)
+    words = {merge(word, pair): 1 for pair in first for word in count_pretokens(text, pattern)}
+    return first + _learn(words, vocab_size - 1)
+
+
+@mistake("You return the new tokens. Return the pairs that they were made from.")
+def tokens_not_pairs(text: str, vocab_size: int, pattern: str) -> list[bytes]:
+    return [left + right for left, right in train(text, vocab_size, pattern)]

@@ -5,6 +5,13 @@ from course.types import Pair
 from solutions.mistakes import also_right, mistake
 from solutions.training_bpe import best_pair, count_pairs, count_pretokens, merge, train
 
+_NEVER_ALIVE = "a pair with an empty left token is then shelved, but dropped when its turn comes"
+EQUIVALENT = {
+    "top = 0 -> top = -1": "either is below every count",
+    "if pair[0] and pair[1]: -> if pair[1] and pair[1]:": _NEVER_ALIVE,
+    "if pair[0] and pair[1]: -> if pair[-1] and pair[1]:": _NEVER_ALIVE,
+}
+
 
 def _indexed(text: str, vocab_size: int, pattern: str, flaw: str = "") -> list[Pair]:
     """The trainer that the lesson describes, with one flaw or none."""
@@ -38,6 +45,39 @@ def _indexed(text: str, vocab_size: int, pattern: str, flaw: str = "") -> list[P
 @also_right
 def with_an_index_of_words(text: str, vocab_size: int, pattern: str) -> list[Pair]:
     return _indexed(text, vocab_size, pattern)
+
+
+def _tidy(text: str, vocab_size: int, pattern: str, flaw: str = "") -> list[Pair]:
+    """The same, but it also takes words out of the index, and trusts its counts to reach zero."""
+    counted = count_pretokens(text, pattern)
+    words, weights = list(counted), list(counted.values())
+    counts = Counter(count_pairs(counted))
+    holders = defaultdict(set)
+    for at, word in enumerate(words):
+        for pair in pairwise(word):
+            holders[pair].add(at)
+    leave = set.remove if flaw == "remove" else set.discard
+    merges: list[Pair] = []
+    while counts and 256 + len(merges) < vocab_size:
+        best = sorted(counts, key=lambda pair: (counts[pair], pair))[-1]
+        merges.append(best)
+        for at in holders[best] if flaw == "copy" else list(holders[best]):
+            old = list(pairwise(words[at]))
+            for pair in set(old) if flaw == "once" else old:
+                counts[pair] -= weights[at]
+                leave(holders[pair], at)
+            words[at] = merge(words[at], best)
+            for pair in pairwise(words[at]):
+                counts[pair] += weights[at]
+                if flaw != "index":
+                    holders[pair].add(at)
+        counts = +counts
+    return merges
+
+
+@also_right
+def sorting_all_pairs_each_time(text: str, vocab_size: int, pattern: str) -> list[Pair]:
+    return _tidy(text, vocab_size, pattern)
 
 
 @mistake(
@@ -80,3 +120,32 @@ def updates_not_weighted(text: str, vocab_size: int, pattern: str) -> list[Pair]
 @mistake("A tie goes to the pair counted first. It should go to the greatest, as in `best_pair`.")
 def ties_by_first_seen(text: str, vocab_size: int, pattern: str) -> list[Pair]:
     return _indexed(text, vocab_size, pattern, "ties")
+
+
+@mistake("The set that you loop over changes as you update the index. Loop over a copy of it.")
+def index_changed_in_the_loop(text: str, vocab_size: int, pattern: str) -> list[Pair]:
+    return _tidy(text, vocab_size, pattern, "copy")
+
+
+@mistake(
+    "A word can hold a pair twice, as a|a|a does, but it is in that pair's set only once. "
+    "Take it out with `discard`, which does not mind if it has gone."
+)
+def removed_from_the_index_twice(text: str, vocab_size: int, pattern: str) -> list[Pair]:
+    return _tidy(text, vocab_size, pattern, "remove")
+
+
+@mistake(
+    "It looks as if a pair is subtracted once a word. It was counted at every place where it "
+    "stands, so subtract it at every place."
+)
+def subtracted_once_a_word(text: str, vocab_size: int, pattern: str) -> list[Pair]:
+    return _tidy(text, vocab_size, pattern, "once")
+
+
+@mistake(
+    "One pair wins again and again, so merging it changes no word. After you merge a word, "
+    "enter it in the index under each pair that it now holds."
+)
+def merged_word_left_out_of_the_index(text: str, vocab_size: int, pattern: str) -> list[Pair]:
+    return _tidy(text, vocab_size, pattern, "index")
