@@ -53,6 +53,7 @@ def make_tokenizer(
     gpt2, pattern, tokens = load_encoding(_NAME), load_pattern(_NAME), load_tokens(_NAME)
 
     def encode(text: str) -> list[int]:
+        text.encode()  # a lone surrogate raises, as in the lesson; tiktoken would replace it
         if fault == "special":
             return gpt2.encode(text, allowed_special="all")
         if fault == "look-ahead":

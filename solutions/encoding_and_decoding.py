@@ -100,7 +100,8 @@ def verify_gpt2(encode: Callable[[str], list[int]], decode: Callable[[list[int]]
     """A unit test of a tokenizer that claims to be GPT-2's. It may use tiktoken.
 
     A sound one behaves as this lesson's `encode` and `decode` do with r50k_base: then return.
-    If it has any one of the twelve faults in the table, fail an `assert` or raise an exception.
+    It knows no special token, so even 50256 is an unknown id to it.
+    If the tokenizer has any of the table's twelve faults, fail an `assert` or raise an exception.
 
     >>> gpt2 = load_encoding("r50k_base")
     >>> verify_gpt2(lambda text: gpt2.encode_ordinary(text.strip()), gpt2.decode)

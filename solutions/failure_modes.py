@@ -16,8 +16,8 @@ def spell_out(word: str) -> str:
     """Put one space before each letter of `word`, and change nothing else.
 
     A letter is any character together with the marks that follow it: accents, vowel signs and
-    all else in Unicode's category M, which `regex` calls `\\p{M}`. `word` may be empty. It holds
-    no white space, and does not begin with a mark.
+    all else in Unicode's category M, which `regex` calls `\\p{M}`. Only marks join, so a flag
+    emoji is two letters. `word` may be empty. It holds no white space, and begins with no mark.
 
     >>> spell_out("R2-D2")
     ' R 2 - D 2'
@@ -34,13 +34,14 @@ def count_letter(word: str, letter: str) -> int:
 
     Case makes no difference. Nor does the way that a letter is stored: é may be one character
     or two, and `unicodedata.normalize("NFC", text)` makes them alike. But é is not e.
+    Letters with irregular capitals, such as ß and ς, are not tested.
 
     >>> count_letter("Strawberry", "R"), count_letter("Ne\\u0301e", "e")
     (3, 1)
     """
     ### BEGIN SOLUTION
-    letters = spell_out(unicodedata.normalize("NFC", word.lower())).split()
-    return letters.count(unicodedata.normalize("NFC", letter.lower()))
+    letters = spell_out(unicodedata.normalize("NFC", word)).casefold().split()
+    return letters.count(unicodedata.normalize("NFC", letter).casefold())
     ### END SOLUTION
 
 
@@ -188,7 +189,7 @@ def release_audit(
                plus the number of special tokens with "reserved" or "unused" in their name
     faults     a set of these words:
         "lossy", "forgeable"  if that set is not empty
-        "digits"      if the policy is irregular
+        "digits"      if `digits` is "irregular"
         "starved"     if a premium is above `policy.max_premium`
         "absent"      if more than `policy.max_unused` tokens are unused, and the files together
                       hold at least `policy.evidence` times as many tokens as `tokenizer.tokens`

@@ -16,7 +16,8 @@ def pad_batch(
     """Stack sequences as `ids` (int64) and `mask` (bool), both (B, T) and both on `device`.
 
     T is the longest length. Shorter rows end in `pad_id`, and `mask` is False exactly where that
-    padding is. A sequence may be empty, and may itself contain `pad_id`.
+    padding is. A sequence may be a list or a tuple, and may itself contain `pad_id`. Some may be
+    empty, but not all.
 
     >>> ids, mask = pad_batch([[5, 6], [7]], 9, torch.device("cpu"))
     >>> ids.tolist(), mask.tolist()
@@ -96,6 +97,7 @@ def sample(logits: Tensor, temperature: float) -> Tensor:
 
     The result is (B,), int64, on the logits' device. Temperature 0 takes each row's largest logit.
     Logits may be large, or -inf. Use torch's random numbers, and leave seeding to the caller.
+    `logits` is left as it was.
 
     >>> sample(torch.tensor([[1.0, 3.0, 2.0], [9.0, 0.0, 0.0]]), 0.0).tolist()
     [1, 0]
@@ -120,7 +122,8 @@ def generate(
 
     At each step give `model` the last `context` ids, or all if there are fewer, as a (1, T) tensor
     on the device of its parameters. Sample from the last position, never an id from `vocab_size`
-    on. The model runs with gradients off, but the caller's code between two ids does not.
+    on. The model runs with gradients off. Between two ids they are on or off as the caller had
+    them. `model` may be any module, and `prompt` a list or a tuple, which is left as it was.
     """
     ### BEGIN SOLUTION
     device = next(model.parameters()).device
@@ -173,8 +176,8 @@ def chunked_loss(hidden: Tensor, weight: Tensor, targets: Tensor, chunk_size: in
 
     `hidden` is (N, d), `weight` (V, d) and `targets` (N,); the last chunk may be short. The loss,
     its device and the gradients of `hidden` and `weight` equal the plain loss's, even if `hidden`
-    is frozen. With 32 chunks, peak memory through the forward and backward passes is at most a
-    quarter of the plain loss's.
+    is frozen (needs no gradient). With 32 chunks, peak memory through the forward and backward
+    passes is at most a quarter of the plain loss's.
     """
 
     ### BEGIN SOLUTION

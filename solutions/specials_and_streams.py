@@ -63,6 +63,7 @@ def encode_stream(chunks: Iterable[str], ranks: Ranks, pattern: str) -> Iterator
     It must work for the three vocabularies' patterns. A chunk may be empty, and the stream endless.
     While pre-tokens are short, read at most 100,000 characters ahead of what you have yielded, and
     take time in proportion to the text. A long pre-token may cost more, but its ids must be right.
+    Several streams may run at once.
 
     >>> ranks = {b"a": 0, b"b": 1, b" ": 2, b"ab": 3}
     >>> list(encode_stream(["a", "b a", "", "b"], ranks, r" ?[^ ]+"))
@@ -84,7 +85,7 @@ def decode_stream(ids: Iterable[int], tokens: Tokens) -> Iterator[str]:
 
     Yield each complete character before you read the next id. Empty strings may be yielded or
     left out. As in `decode`, bad UTF-8 gives U+FFFD and an unknown id raises ValueError.
-    The time per id must not grow with the length of the stream.
+    The time per id must not grow with the length of the stream. Several streams may run at once.
 
     >>> tokens = {0: b"caf\\xc3", 1: b"\\xa9", 2: b"\\xe6\\x97"}
     >>> [text for text in decode_stream([0, 1, 2], tokens) if text] == ["caf", "é", "\\ufffd"]

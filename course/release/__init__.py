@@ -1,5 +1,6 @@
 """What surrounds lesson 7's release audit: tokenizers of three kinds, users' files, the report."""
 
+from course.release.languages import pick_languages
 from course.release.loading import open_tokenizer, ranked_tokenizer
 from course.release.records import PROBES, Audit, Candidate, Policy
 from course.release.report import show_audit
@@ -11,6 +12,7 @@ __all__ = [
     "Candidate",
     "Policy",
     "open_tokenizer",
+    "pick_languages",
     "ranked_tokenizer",
     "read_texts",
     "sample_files",

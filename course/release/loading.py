@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _CHOICES = (
     f"Give one of {', '.join(VOCABULARIES)}; a folder with {RANKS_FILE} and {CONFIG_FILE}; "
-    "or a Hugging Face tokenizer.json."
+    "or a Hugging Face tokenizer.json that you have downloaded."
 )
 
 

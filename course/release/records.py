@@ -24,6 +24,8 @@ PROBES: Mapping[str, str] = FrozenDict(
         "(other scripts)": "日本語 किताब",
         "(emoji)": "👩\u200d🚀",
         "(control characters)": "a\x00b\ufeffc",
+        # Some byte-level vocabularies have only the bytes that their trainer met.
+        "(rare bytes)": "".join(map(chr, range(1, 32))) + "\x7f\U00040000\U000e0067\U00100000",
     }
 )
 

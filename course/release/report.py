@@ -6,10 +6,12 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from course.pieces import visible
+from course.release.languages import Languages
 from course.release.records import PROBES, Audit, Candidate, Policy
 from course.views import show_note, show_pieces, show_table
 
 _MOST_FILES = 30
+_MOST_LOSSES = 5  # files; the probes, which each show a kind of loss, are all listed
 _DIGITS = {
     "single": "one at a time",
     "left": "in groups, from the left",
@@ -42,14 +44,15 @@ def _show_files(audit: Audit, files: Mapping[str, str], policy: Policy) -> None:
         rows.append(row(f"{len(rest):,} smaller files", rest))
     if len(names) > 1:
         rows.append(row("all", names))
-    price = f"cost at ${policy.price:g} a million"
+    dollars = f"{policy.price:.2f}" if round(policy.price, 2) == policy.price else policy.price
+    price = f"cost at ${dollars} a million"
     show_table(["file", "characters", "tokens", "characters a token", price, "round trip"], rows)
 
 
 def _show_losses(audit: Audit, tokenizer: Candidate, files: Mapping[str, str]) -> None:
     rows = []
-    lossy = [(name, text) for name, text in {**files, **PROBES}.items() if name in audit.lossy]
-    for name, text in lossy[:_MOST_FILES]:
+    lossy = [item for item in files.items() if item[0] in audit.lossy][:_MOST_LOSSES]
+    for name, text in lossy + [item for item in PROBES.items() if item[0] in audit.lossy]:
         back = _back(tokenizer, text)
         at = len(os.path.commonprefix([text, back]))
         around = slice(max(0, at - 8), at + 16)
@@ -61,9 +64,11 @@ def _show_losses(audit: Audit, tokenizer: Candidate, files: Mapping[str, str]) -
     show_table(["text", "characters lost", "first change on line", "went in", "came back"], rows)
 
 
-def _scripts(audit: Audit, tokenizer: Candidate, languages: Mapping[str, Sequence[str]]) -> str:
+def _scripts(audit: Audit, tokenizer: Candidate, languages: Languages, limit: float) -> str:
     dearest = sorted(audit.premiums, key=lambda name: -audit.premiums[name])
-    said = "dearest: " + ", ".join(f"{name} {audit.premiums[name]:.1f}" for name in dearest[:3])
+    over = sum(premium > limit for premium in audit.premiums.values())
+    said = f"{over} of {len(dearest)} above {limit:g} times English; dearest: "
+    said += ", ".join(f"{name} {audit.premiums[name]:.1f}" for name in dearest[:3])
     # One unknown token can swallow a whole word, which makes an unreadable language look cheap.
     special = set(tokenizer.specials.values())
     samples = {name: tokenizer.encode(" ".join(texts)[:2000]) for name, texts in languages.items()}
@@ -77,7 +82,7 @@ def show_audit(
     audit: Audit,
     tokenizer: Candidate,
     files: Mapping[str, str],
-    languages: Mapping[str, Sequence[str]],
+    languages: Languages,
     policy: Policy,
 ) -> None:
     """Display what `release_audit` returned for the other four arguments."""
@@ -99,7 +104,7 @@ def show_audit(
             f"text can forge {_some(sorted(audit.forgeable)) or 'none'}",
         ),
         "digits": ("digits", f"{_DIGITS[audit.digits]}: {examples or 'numbers are lost'}"),
-        "starved": ("languages", _scripts(audit, tokenizer, languages)),
+        "starved": ("languages", _scripts(audit, tokenizer, languages, policy.max_premium)),
         "absent": ("tokens in use", use + ("" if judged else f"; needs {needed:,} tokens of text")),
         "unreserved": ("reserved slots", f"{audit.reserved:,} free"),
     }

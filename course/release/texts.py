@@ -4,8 +4,9 @@ import codecs
 import glob
 import os
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 
 from course.corpora import load_corpus, load_declaration
@@ -13,6 +14,8 @@ from course.errors import CourseError
 from course.files import decode_text, read_bytes, sniff_encoding
 from course.views import show_note
 
+_MOST_ALIKE = 3
+_GENERATED = ("__pycache__", "node_modules")
 _NOT_TEXT = {
     b"%PDF-": "a PDF",
     b"PK\x03\x04": "a zip archive, as Word and Excel files are",
@@ -25,52 +28,78 @@ _NOT_TEXT = {
 }
 
 
-def _read(path: Path, name: str, fallback: str | None) -> str:
+def _full_of_nuls(text: str) -> bool:
+    return text.count("\x00") > 1 + len(text) // 100  # a stray one turns up in logs and exports
+
+
+def _read(path: Path, name: str, fallback: str | None) -> tuple[str, bool]:
+    """A file's text, and whether it took `fallback` to read it."""
     if path.exists() and not (path.is_file() or path.is_dir()):
         raise CourseError(f"{name} is a device or a pipe, not a file.")
     data = read_bytes(path)
     for mark, kind in _NOT_TEXT.items():
         if data.startswith(mark):
-            raise CourseError(f"{name} is {kind}. Save its contents as plain text.")
+            raise CourseError(f"{name} is {kind}, and not plain text.")
+    problem = f"{name} is neither UTF-8 nor {fallback} text."
     try:
         text = decode_text(data, name)
     except CourseError as error:
         if sniff_encoding(data) != "utf-8":
             raise
         if fallback is None:
-            advice = 'Or give read_texts its encoding, such as fallback="cp1252".'
-            raise CourseError(f"{error} {advice}") from None
-        try:
-            text = data.decode(fallback)  # strictly: a replaced byte would falsify the count
-        except UnicodeError:
-            raise CourseError(f"{name} is neither UTF-8 nor {fallback} text.") from None
-    if text.count("\x00") > 1 + len(text) // 100:  # a stray one turns up in logs and exports
-        raise CourseError(
-            f"{name} is full of NULs, so it is binary, or UTF-16 without a byte-order mark. "
-            "Save it as UTF-8."
-        )
-    return text
+            problem = f'{error} Or name its encoding as the fallback, such as "cp1252".'
+        text = data.decode("latin-1")  # only to count its NULs
+    else:
+        if not _full_of_nuls(text):
+            return text, False
+    if fallback:
+        with suppress(UnicodeError):  # strictly: a replaced byte would falsify the count
+            if not _full_of_nuls(other := data.decode(fallback)):
+                return other, True
+    if _full_of_nuls(text):
+        problem = f"{name} is full of NULs, so it is binary, or UTF-16 without a byte-order mark."
+    raise CourseError(problem)
+
+
+def _listed(names: list[str], most: int = 10) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+
+
+def _few(problems: dict[str, str]) -> list[str]:
+    """The files' problems: in full for the first few with each suffix, then only their names."""
+    by_suffix: dict[str, list[str]] = {}
+    for name in problems:
+        by_suffix.setdefault(Path(name).suffix, []).append(name)
+    said = []
+    for names in by_suffix.values():
+        said += [problems[name] for name in names[:_MOST_ALIKE]]
+        if rest := names[_MOST_ALIKE:]:
+            said.append(f"also {_listed(rest)}.")
+    return said
 
 
 def _under(folder: Path) -> Iterator[Path]:
-    """A folder's files, without the hidden ones. One that cannot be listed is yielded itself."""
+    """A folder's files, but none hidden or generated. One that cannot be listed is yielded."""
     try:
         entries = sorted(folder.iterdir())
     except OSError:
         yield folder
         return
     for entry in entries:
-        if not entry.name.startswith("."):
+        if not entry.name.startswith(".") and entry.name not in _GENERATED:
             if not entry.is_dir():
                 yield entry
             elif not entry.is_symlink():
                 yield from _under(entry)
 
 
-def _find(place: str | Path) -> Iterator[tuple[Path, str]]:
+def _find(place: Path) -> Iterator[tuple[Path, str]]:
     """Each file that a path, a folder or a wildcard names, with a short name for it."""
-    path = Path(place).expanduser()
+    path = place.expanduser()
     matches = [] if os.path.lexists(path) else glob.glob(str(path), recursive=True)  # noqa: PTH207
+    if not matches and "*" in str(path) and not os.path.lexists(path):
+        show_note(f"Skipped: nothing matches {path.absolute()}.")
+        return
     for match in map(Path, sorted(matches)) if matches else [path]:
         if not os.path.isdir(match):  # noqa: PTH112  # Path.is_dir raises on a name too long
             yield match, match.as_posix()
@@ -82,8 +111,10 @@ def _find(place: str | Path) -> Iterator[tuple[Path, str]]:
             yield file, (match.resolve().name / file.relative_to(match)).as_posix()
 
 
-def read_texts(*places: str | Path, fallback: str | None = None) -> dict[str, str]:
-    """The text of files, folders and wildcards, by name. Line endings stay as they are.
+def read_texts(
+    *places: str | Path | Sequence[str | Path], fallback: str | None = None
+) -> dict[str, str]:
+    """The text of files, folders and wildcards, or of lists of them, by name. Line endings stay.
 
     UTF-8, UTF-16 and UTF-32 are recognised. `fallback` names the encoding of any other file.
     A file that cannot be read is named, with the cause, and the rest are still read.
@@ -93,26 +124,30 @@ def read_texts(*places: str | Path, fallback: str | None = None) -> dict[str, st
     except LookupError:
         raise CourseError(f"There is no text encoding called {fallback!r}.") from None
     texts: dict[str, str] = {}
-    seen, problems = set(), []
-    for place in places:
+    seen, problems, fell_back = set(), {}, []
+    lists = (given if isinstance(given, list | tuple) else [given] for given in places)
+    for place in chain.from_iterable(lists):
         if not isinstance(place, str | os.PathLike) or place == "":
             raise CourseError(f"Give each file or folder as a path of its own, not {place!r}.")
-        for path, name in _find(place):
+        for path, name in _find(Path(place)):
             if (real := os.path.realpath(path)) in seen:
                 continue
             seen.add(real)
-            name = Path(real).as_posix() if name in texts else name
+            name = Path(real).as_posix() if name in texts or name in problems else name
             name = name.encode(errors="backslashreplace").decode()
             try:
-                texts[name] = _read(path, name, fallback)
+                texts[name], fell = _read(path, name, fallback)
+                fell_back += [name] * fell
             except CourseError as error:
-                problems.append(str(error))
+                problems[name] = str(error)
             except OSError as error:
-                problems.append(f"{name} cannot be read: {error.strerror}.")
+                problems[name] = f"{name} cannot be read: {error.strerror}."
     if not texts:
-        raise CourseError("\n".join(["There is no text to audit.", *problems]))
-    for problem in problems:
+        raise CourseError("\n".join(["There is no text to audit.", *_few(problems)]))
+    for problem in _few(problems):
         show_note(f"Skipped: {problem}")
+    if fell_back:  # nearly any bytes pass for an old encoding, so the reader has to know which did
+        show_note(f"Read as {fallback}: {_listed(fell_back)}.")
     return texts
 
 

@@ -13,6 +13,7 @@ from course.errors import CourseError
 from course.standins import encoding_and_decoding as standins
 from course.vocabularies import VOCABULARIES, load_encoding, load_pattern, load_ranks, load_tokens
 from grader import catalog
+from grader.exercises.encoding_and_decoding._tables import excerpt
 from grader.exercises.texts import AWKWARD
 from solutions import encoding_and_decoding as answers
 
@@ -87,6 +88,22 @@ def test_a_broken_tokenizer_is_right_on_easy_text(fault):
     encode, decode = make_tokenizer(fault)
     assert encode("Hello, world!") == [15496, 11, 995, 0]
     assert decode([15496, 11, 995, 0]) == "Hello, world!"
+
+
+def test_the_sound_tokenizer_refuses_what_the_lessons_own_does():
+    encode, decode = make_tokenizer()
+    with pytest.raises(UnicodeEncodeError):
+        encode("\ud83d")
+    with pytest.raises(ValueError, match="not in the vocabulary"):
+        decode([50256])
+
+
+@pytest.mark.parametrize("name", VOCABULARIES)
+def test_an_excerpt_gives_the_ids_of_the_whole_vocabulary(name):
+    longest = max(load_ranks(name), key=len)
+    for piece in (longest, *(text.encode() for text in HARD)):
+        wanted = answers.encode_piece(piece, load_ranks(name))
+        assert answers.encode_piece(piece, excerpt(name, piece)) == wanted
 
 
 def test_an_unknown_fault_is_refused():

@@ -16,6 +16,7 @@ from course.model.gpt2 import Unreachable
 from course.standins.encoding_and_decoding import encode
 from course.vocabularies import VOCABULARIES, load_encoding, load_pattern, load_ranks, load_tokens
 from solutions.failure_modes import (
+    count_letter,
     digit_pattern,
     digit_policy,
     extend_vocabulary,
@@ -71,6 +72,11 @@ def test_an_extended_vocabulary_keeps_its_ids_and_shortens_its_domain():
     assert GPT2.items() <= larger.items()
     assert sorted(larger.values())[len(GPT2) :] == list(range(50_257, 50_307))
     assert len(encode(text, larger, PATTERN)) < 0.95 * len(encode(text, GPT2, PATTERN))
+
+
+def test_a_letter_is_counted_wherever_it_stands_in_the_word():
+    assert count_letter("ΣΟΦΟΣ", "Σ") == 2  # `lower` gives the last sigma another form
+    assert count_letter("Straße", "s") == 1
 
 
 def test_the_premiums_in_the_prose():

@@ -10,7 +10,14 @@ from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers,
 
 from course.errors import CourseError
 from course.exchange import open_in_hugging_face
-from course.release import Policy, open_tokenizer, ranked_tokenizer, read_texts, show_audit
+from course.release import (
+    Policy,
+    open_tokenizer,
+    pick_languages,
+    ranked_tokenizer,
+    read_texts,
+    show_audit,
+)
 from course.vocabularies import load_pattern, load_ranks
 from grader.exercises.failure_modes._planted import plant
 from grader.exercises.failure_modes.release_audit import EVERY_WORD, LANGUAGES, POLICY
@@ -53,6 +60,7 @@ def saved(tmp_path):
         ("has no free id", {"unreserved"}),
         ("pairs digits from the right", set()),
         ("has gaps, and no reserved names", set()),
+        ("spells out a typed <end> after a start token", set()),
         ("is sound", set()),
     ],
 )
@@ -199,3 +207,63 @@ def test_folders_and_wildcards_give_each_file_once(tmp_path, monkeypatch):
     texts = read_texts("x/docs", "y/docs", "**/*.txt")
     assert sorted(texts.values()) == ["x/docs/a.txt", "x/docs/sub/b.txt", "y/docs/a.txt"]
     assert texts["docs/sub/b.txt"] == "x/docs/sub/b.txt"
+
+
+def test_one_path_and_a_list_of_paths_read_alike(tmp_path):
+    (tmp_path / "a.txt").write_bytes(b"sea")
+    assert read_texts(str(tmp_path)) == read_texts([tmp_path]) == {f"{tmp_path.name}/a.txt": "sea"}
+
+
+def test_many_skipped_files_of_one_kind_do_not_bury_another(tmp_path, capsys):
+    (tmp_path / "__pycache__").mkdir()
+    (tmp_path / "__pycache__" / "a.pyc").write_bytes(b"\xcb\r\r\n\0\0\0")
+    for n in range(40):
+        (tmp_path / f"{n}.png").write_bytes(b"\x89PNG")
+    (tmp_path / "good.txt").write_bytes(b"sea")
+    (tmp_path / "old.csv").write_bytes("café".encode("cp1252"))
+    assert list(read_texts(tmp_path, tmp_path / "*.md").values()) == ["sea"]
+    said = capsys.readouterr().out
+    assert len(said.splitlines()) == 6
+    assert ".png and 27 more" in said and "old.csv" in said and "nothing matches" in said
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("café", "cp1252"), ("Привет всему большому миру\n", "utf-16-le")]
+)
+def test_the_files_that_took_the_fallback_are_named(tmp_path, capsys, text, encoding):
+    (tmp_path / "new.txt").write_bytes(text.encode())
+    (tmp_path / "old.txt").write_bytes(text.encode(encoding))
+    assert list(read_texts(tmp_path, fallback=encoding).values()) == [text, text]
+    assert capsys.readouterr().out == f"Read as {encoding}: {tmp_path.name}/old.txt.\n"
+
+
+def test_languages_are_picked_by_their_first_word_and_english_is_added():
+    assert len(pick_languages([])) == 24
+    assert list(pick_languages("arabic")) == ["English", "Arabic, Standard"]
+    assert list(pick_languages(["Greek (monotonic)", "English"])) == [
+        "English",
+        "Greek (monotonic)",
+    ]
+    assert pick_languages(LANGUAGES) == LANGUAGES
+
+
+@pytest.mark.parametrize(
+    ("wanted", "cause"),
+    [
+        (["Polish"], "'Polish'. Choose from Amharic, Arabic,"),
+        ({"Polish": ["morze"]}, "English"),
+        ({**ENGLISH, "Polish": "morze"}, "list of passages"),
+        ({**ENGLISH, "Polish": []}, "Polish has 0 and English has 1"),
+    ],
+)
+def test_languages_that_cannot_be_compared_are_refused(wanted, cause):
+    with pytest.raises(CourseError, match=cause):
+        pick_languages(wanted)
+
+
+def test_a_byte_level_vocabulary_that_lacks_a_byte_is_lossy(tmp_path):
+    pieces = sorted({*pre_tokenizers.ByteLevel.alphabet()} - {chr(0x100 + 4)})
+    tokenizer = Tokenizer(models.BPE({piece: i for i, piece in enumerate(pieces)}, []))
+    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    tokenizer.decoder = decoders.ByteLevel()
+    assert audit(opened(tokenizer, tmp_path)).lossy == {"(rare bytes)"}

@@ -107,5 +107,9 @@ def test_only_other_scripts_break_when_decoded_id_by_id():
     assert old > middle > new > 0
 
 
+def test_gpt2_cuts_a_curly_apostrophe_in_two():
+    assert len(load_encoding("r50k_base").encode_ordinary("\u2019")) == 2
+
+
 def test_a_gap_in_score_is_a_factor_in_probability():
     assert round(math.exp(2.3)) == 10

@@ -9,7 +9,10 @@ from functools import cache
 from typing import Any
 
 from course.types import FrozenDict, Ranks
+from course.vocabularies import load_ranks
 from grader.checking.describe import as_tokens
+
+_LONGEST = 128  # bytes, in a token of any of the three vocabularies
 
 
 @cache
@@ -27,6 +30,23 @@ LETTERS = (
 # Ids that start with a merge, leave gaps, and are out of order.
 FROM_ZERO = FrozenDict({b"ab": 1, b"a": 7, b"ba": 0, b"b": 5})
 SPARSE = FrozenDict({b"a": 1, b"b": 0, b"ab": 3_000_000, b"bb": 2_000_000})
+
+
+def excerpt(name: str, *texts: bytes) -> Ranks:
+    """A real vocabulary without the merged tokens that occur in none of `texts`.
+
+    It gives the same ids, and an answer that searches the whole table still finishes in time.
+    """
+    ranks = load_ranks(name)
+    inside = {
+        text[start:end]
+        for text in texts
+        for start in range(len(text))
+        for end in range(start + 2, min(len(text), start + _LONGEST) + 1)
+    }
+    kept = sorted((*table(), *filter(ranks.__contains__, inside)), key=ranks.__getitem__)
+    source = f'load_ranks("{name}"), cut down to this input'
+    return FrozenDict({token: ranks[token] for token in kept}).named(source)
 
 
 def view(ranks: Ranks) -> Callable[[Any], Any]:

@@ -26,6 +26,8 @@ def cases(rng: Random) -> Iterator[Case]:
     small = FrozenDict(SMALL)
     for ids in (*every(list(SMALL), 2), *every((0, 5, 6, 7), 3, shortest=3)):
         yield Case(list(ids), small)
+    for ids in every((0, 1, 3), 3, shortest=3):
+        yield Case(list(ids), small)
     for unknown in ([2], [8], [-1], [0, 4, 0], [5, 2]):
         yield Case(unknown, small, raises=ValueError)
     yield Case((5, 6, 7), small)

@@ -87,7 +87,15 @@ def cases(rng: Random) -> Iterator[Case]:
     args = (letters, _first_ranks(), pattern)
     yield Case(*args, observe=_on_repeats, shown=shown, timed=True, seconds=30)
     shown = {"text": letters, **shown}
-    yield Case(*args, observe=_on_one_run, judge=_same_ids, shown=shown, timed=True, seconds=30)
+    yield Case(
+        *args,
+        observe=_on_one_run,
+        judge=_same_ids,
+        shown=shown,
+        view=lambda _: verbatim("too many ids to show"),
+        timed=True,
+        seconds=30,
+    )
 
 
 EXERCISE = Exercise(

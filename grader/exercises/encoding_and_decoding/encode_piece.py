@@ -3,7 +3,14 @@ from random import Random
 
 from course.vocabularies import load_ranks
 from grader.checking.cases import TOKENIZERS, Case, Exercise
-from grader.exercises.encoding_and_decoding._tables import FROM_ZERO, LETTERS, SPARSE, table, view
+from grader.exercises.encoding_and_decoding._tables import (
+    FROM_ZERO,
+    LETTERS,
+    SPARSE,
+    excerpt,
+    table,
+    view,
+)
 from grader.exercises.texts import AWKWARD, every, passage
 
 
@@ -16,12 +23,13 @@ def cases(rng: Random) -> Iterator[Case]:
     for piece in (b"abcd", b"aabcd", b"abcdd", b"abcdabcd"):
         yield Case(piece, inside_out, view=view(inside_out))
     gpt2 = load_ranks("r50k_base")
+    yield Case(b" woe", gpt2, view=view(gpt2))
     words = [" " + word for word in passage(rng, 200, "en_novel").split()]
-    pieces = [text.encode() for text in (*AWKWARD, " woe", " teacup", "0000000", *words)]
+    pieces = [text.encode() for text in (*AWKWARD, " teacup", "0000000", *words)]
     # A piece is any bytes, and a token may be very long.
     pieces += [b"\xff", b"\xe6\x97", rng.randbytes(8), passage(rng, 8, "ja_novel").encode()]
     for piece in (*sorted(pieces, key=len), b"-" * 67, bytes(rng.choices(b"aehnst", k=110))):
-        yield Case(piece, gpt2, view=view(gpt2))
+        yield Case(piece, excerpt("r50k_base", piece), view=view(gpt2))
 
 
 EXERCISE = Exercise(

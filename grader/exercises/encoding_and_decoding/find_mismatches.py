@@ -3,8 +3,12 @@ from random import Random
 
 from course.vocabularies import load_ranks
 from grader.checking.cases import TOKENIZERS, Case, Exercise
-from grader.exercises.encoding_and_decoding._tables import FROM_ZERO, LETTERS, table
+from grader.exercises.encoding_and_decoding._tables import FROM_ZERO, LETTERS, excerpt, table
 from grader.exercises.texts import AWKWARD, every, passage
+
+
+def _real(words: list[bytes]) -> Case:
+    return Case(words, excerpt("r50k_base", *words))
 
 
 def cases(rng: Random) -> Iterator[Case]:
@@ -13,13 +17,13 @@ def cases(rng: Random) -> Iterator[Case]:
         for ranks in (*LETTERS, FROM_ZERO):
             yield Case([bytes(letters)], ranks)
     yield Case([b"aba", b"ab", b"aba", b"abab", b"aaba"], LETTERS[0])
-    gpt2 = load_ranks("r50k_base")
-    yield Case([b" woe", b" the", b" teacup"], gpt2)
-    yield Case([text.encode() for text in AWKWARD], gpt2)
-    yield Case([b"\xff woe", b"-" * 64 + b" woe", b"-" * 70], gpt2)
+    yield Case([b"aba-ab-ba"], table(b"ba", b"ab"))  # both methods use the same set of tokens
+    yield Case([b" woe", b" the", b" teacup"], load_ranks("r50k_base"))
+    yield _real([text.encode() for text in AWKWARD])
+    yield _real([b"\xff woe", b"-" * 64 + b" woe", b"-" * 70])
     for _ in range(3):
         words = [b" " + word for word in passage(rng, 300, "en_novel").encode().split()]
-        yield Case([*words, *(bytes(rng.choices(b"aehnst", k=7)) for _ in range(4))], gpt2)
+        yield _real([*words, *(bytes(rng.choices(b"aehnst", k=7)) for _ in range(4))])
 
 
 EXERCISE = Exercise(

@@ -4,6 +4,7 @@ from typing import Any
 
 from course.broken_tokenizers import FAULTS, make_tokenizer
 from course.watchdog import Overrun
+from grader.checking.attempt import learners_lines
 from grader.checking.cases import Case, Exercise, Wrong
 from grader.checking.describe import verbatim
 
@@ -13,7 +14,9 @@ def _accepts(answer: Callable[..., Any], *tokenizer: Any) -> bool:
         answer(*tokenizer)
     except AssertionError as error:
         said = f" It said: {str(error)[:200]}" if str(error) else ""
-        raise Wrong(f"Your test fails a sound tokenizer.{said}", "fails a sound one") from error
+        at = "".join(f", at {line}" for line in learners_lines(error)[-1:])
+        why = f"Your test fails a sound tokenizer{at}.{said}"
+        raise Wrong(why, "fails a sound one") from error
     return True
 
 

@@ -25,10 +25,15 @@ _DIGITS = {
 # The alternatives in each group exclude one another. Some of them are no fault.
 TRAITS = (
     tuple(_LOSSES),
-    ("obeys a typed <end>", "has a one-id lookalike", "obeys a typed <end> after a start token"),
+    (
+        "obeys a typed <end>",
+        "has a one-id lookalike",
+        "obeys a typed <end> after a start token",
+        "spells out a typed <end> after a start token",
+    ),
     tuple(_DIGITS),
     ("has no Greek tokens",),
-    ("has tokens for user names",),
+    ("has tokens for user names", "has a token for the sign ¤"),
     ("has no free id", "has gaps, and no reserved names", "has [unused] names"),
 )
 
@@ -39,6 +44,8 @@ def plant(traits: Collection[str], rng: Random) -> Candidate:
     words = [*WORDS, *(() if "has no Greek tokens" in traits else GREEK)]
     if "has tokens for user names" in traits:
         words += [f" user{chr(97 + n)}" for n in range(rng.randint(4, 9))]
+    if "has a token for the sign ¤" in traits:
+        words.append("¤")  # one character, but two bytes
     if digits:
         words += [f"{n:02}" for n in range(50 if "cuts digits by no rule" in traits else 100)]
     names = ["<end>", "<start>"]
@@ -58,7 +65,7 @@ def plant(traits: Collection[str], rng: Random) -> Candidate:
     known = {word: [index] for index, word in enumerate(words, first + 256)}
     if any(trait.startswith("obeys") for trait in traits):
         known["<end>"] = [0]
-    start = [1] * ("obeys a typed <end> after a start token" in traits)
+    start = [1] * any(trait.endswith("after a start token") for trait in traits)
     losses = [_LOSSES[trait] for trait in traits if trait in _LOSSES]
     choices = [word for word in known if not word.isdigit()] + [digits] * bool(digits)
     cut = re.compile("|".join([*choices, "."]), re.DOTALL | re.ASCII)

@@ -19,6 +19,8 @@ def observe(answer: Any, size: int, text: str) -> list[str]:
         raise Wrong(
             f"`regex` cannot read the pattern `{pattern}`: {error}.", "no pattern"
         ) from None
+    if f"(1, {size})" in pattern:
+        raise Wrong(f"The pattern `{pattern}` has a tuple where a count should be.", "f-string")
     if compiled.groups:
         raise Wrong(f"The pattern `{pattern}` has a capturing group.", "capturing group")
     try:

@@ -1,8 +1,9 @@
 from collections.abc import Iterator
 from random import Random
+from typing import Any
 
 from course.types import Pair
-from grader.checking.cases import TOKENIZERS, Case, Exercise
+from grader.checking.cases import TOKENIZERS, Case, Exercise, Wrong
 
 _BYTES = (b"a", b" ", b"\x00", b"\xe6", b"\x97")
 
@@ -13,6 +14,13 @@ def _merges(rng: Random, count: int) -> list[Pair]:
         merges.append((rng.choice(tokens), rng.choice(_BYTES)))
         tokens.append(b"".join(merges[-1]))
     return merges
+
+
+def _as_a_new_table(answer: Any, ranks: Any, *others: Any) -> Any:
+    table = answer(ranks, *others)
+    if table is ranks:
+        raise Wrong("You return `ranks` itself. The table should be a new one.")
+    return table
 
 
 def cases(rng: Random) -> Iterator[Case]:
@@ -28,6 +36,10 @@ def cases(rng: Random) -> Iterator[Case]:
     yield Case(two, {"<end>": 7, "<pad>": 4}, [(a, b), (b, a)], 2)
     yield Case({a: 1, b: 2}, {"<pad>": 0}, [(a, b)], 1)
     yield Case({a: 5, b: 0}, {}, [(a, b)], 1)
+    yield Case({b"ab": 0, a: 1, b: 2}, {}, [(a, b), (b, a)], 1)
+    for merges, count in (([], 1), ([(a, b)], 0)):
+        shown = {"ranks": two, "specials": {}, "merges": merges, "count": count}
+        yield Case(two, {}, merges, count, observe=_as_a_new_table, shown=shown)
     for count in (3, 4):
         yield Case(two, {}, [(a, a), (b"aa", a), (a, b"aa"), (b, b)], count)
     for size in range(3, 23):

@@ -43,6 +43,8 @@ def cases(rng: Random) -> Iterator[Case]:
     yield case(torch.tensor([[1.0, 0.0], [0.0, 1.0]]), [0], 1)
     for k in (1, 2, 4, 0):
         yield case(small, [0], k)
+    for unused_id in (0, 1):
+        yield case(torch.tensor([[1.0, 0.0], [-1.0, 0.0]]), [unused_id], 1)
     yield case(small, [3, 1], 2)
     yield case(small, [4, 0], 3)
     yield case(small, (3, 1), 2)

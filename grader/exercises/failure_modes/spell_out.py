@@ -7,6 +7,8 @@ from grader.exercises.failure_modes._letters import WORDS, drawn_letters
 
 def cases(rng: Random) -> Iterator[Case]:
     yield from map(Case, WORDS)
+    # What a reader sees as one sign, but marks do not join; then marks that enclose.
+    yield from map(Case, ("🇯🇵", "👩\u200d🚀", "\u1112\u1161", "1\ufe0f\u20e3a", "a\u20ddb"))
     for count in range(3, 23):
         yield Case("".join(drawn_letters(rng, count)))
 

@@ -14,9 +14,14 @@ def _by_pair(text: str) -> list[int]:
     return list(text.encode()[::2])
 
 
+def _by_word(text: str) -> list[int]:
+    return [len(word) for word in text.split()]
+
+
 _NAMES: dict[object, str] = {
     _by_byte: "a token for each byte",
     _by_pair: "a token for every two bytes, rounded up",
+    _by_word: "a token for each word, and none for white space",
 }
 
 
@@ -41,6 +46,7 @@ def cases(rng: Random) -> Iterator[Case]:
     yield _case(["a"], ["a", "b"], raises=ValueError)
     yield _case(["a", "b"], ["a"], raises=ValueError)
     yield _case(["a"], [""], raises=ValueError)
+    yield _case(["a"], [" "], _by_word, raises=ValueError)
     yield _case([], [], raises=ValueError)
     for text in AWKWARD:
         yield _case([text], [" sea\n"])

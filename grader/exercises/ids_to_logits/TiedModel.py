@@ -43,7 +43,10 @@ def gradient(answer: Any, weight: Any, scale: Any, ids: Any) -> Any:
     model, table = _build(answer, weight, scale)
     result = model(ids)
     require_tensor(result)
-    result.square().sum().backward()
+    if result.requires_grad:
+        result.square().sum().backward()
+    if table.weight.grad is None:
+        raise Wrong("No gradient can reach the table through your logits.")
     return table.weight.grad
 
 

@@ -60,6 +60,22 @@ def memory(answer: Any, count: int, rows: int, chunk_size: int) -> None:
         )
 
 
+def chunk_rows(answer: Any, count: int, rows: int, chunk_size: int) -> None:
+    import torch
+
+    from course.model.measuring import MemoryMeter
+
+    args = torch.randn(count, 1), torch.randn(rows, 1), torch.randint(rows, (count,)), chunk_size
+    with MemoryMeter() as meter:
+        loss(answer, *args)
+    held = meter.largest // (4 * rows)
+    if held > 2 * chunk_size:  # twice, since a chunk may be worked in float64
+        raise Wrong(
+            f"Your answer made {held} rows of logits at once, where `chunk_size` is {chunk_size}.",
+            "one chunk" if held >= count else "chunks too large",
+        )
+
+
 def cases(rng: Random) -> Iterator[Case]:
     import torch
 
@@ -90,6 +106,7 @@ def cases(rng: Random) -> Iterator[Case]:
     for count, rows in (512, 2048), (2048, 512):
         shown = {"N": count, "V": rows, "d": 4, "chunk_size": count // 32}
         yield case(count, rows, count // 32, observe=memory, shown=shown)
+    yield case(160, 512, 2, observe=chunk_rows, shown={"N": 160, "V": 512, "d": 1, "chunk_size": 2})
 
 
 EXERCISE = Exercise(

@@ -29,6 +29,19 @@ def observe(answer: Any, model: Any, prompt: Any, steps: int, *rest: Any) -> lis
     return ids
 
 
+def under_no_grad(answer: Any, model: Any, prompt: Any, steps: int, *rest: Any) -> None:
+    import torch
+
+    with torch.no_grad():
+        stream = answer(model, prompt, steps, *rest)
+        try:
+            for _ in islice(stream, steps):
+                if torch.is_grad_enabled():
+                    raise Wrong("The caller had gradients off, and your answer turned them on.")
+        finally:
+            getattr(stream, "close", lambda: None)()
+
+
 def favoured_share(answer: Any, model: Any, *args: Any) -> float:
     """With two ids and a context of one, the favoured id is always the one not just seen."""
     ids = observe(answer, model, *args)
@@ -37,7 +50,8 @@ def favoured_share(answer: Any, model: Any, *args: Any) -> float:
 
 def near_expected_share(actual: Any, _: Any) -> None:
     if not abs(actual - 0.62) < 0.13:  # the sigmoid of 4 / 8, within six standard errors
-        raise Wrong("At this temperature the share should be near 0.62.")
+        kind = "too cold" if actual > 0.62 else "too hot"
+        raise Wrong("At this temperature the share should be near 0.62.", kind)
 
 
 def cases(rng: Random) -> Iterator[Case]:
@@ -64,6 +78,7 @@ def cases(rng: Random) -> Iterator[Case]:
         yield case(prompt, 7, 29, rng.randint(3, 5), padding=3)
     yield case([1], 2, 7, 8, gpu=True)
     yield case([1, 2, 3], 3, 7, 3, padding=1, gpu=True)
+    yield case([1], 2, 7, 8, observe=under_no_grad)
     yield make(Adder(7, 1, 8), [1], 3, 7, 8, 1.0)
     args = Adder(2, 0, 1, margin=4.0), [0], 500, 2, 1, 8.0
     result = verbatim("how often the favoured id, 4 logits ahead, is drawn")

@@ -11,10 +11,11 @@ def gradient(answer: Any, table: Any, ids: Any) -> Any:
     table = table.detach().requires_grad_()
     vectors = answer(table, ids)
     require_tensor(vectors)
-    if not vectors.requires_grad:
+    if vectors.requires_grad:
+        vectors.sum().backward()
+    if table.grad is None:
         raise Wrong("No gradient can reach the table through your result.")
-    vectors.sum().backward()
-    return table.grad if table.grad is None else table.grad.to_dense()
+    return table.grad.to_dense()
 
 
 def frugal(answer: Any, rows: int, ids: Any) -> Any:
@@ -43,6 +44,9 @@ def cases(rng: Random) -> Iterator[Case]:
     yield case(table.bfloat16(), torch.tensor([2, 1]))
     for shape in (5,), (2, 3), (1, 4), (2, 1, 3):
         yield case(numbers(rng, 7, 3), some_ids(rng, 7, *shape))
+    sliced = some_ids(rng, 3, 2, 3)[:, :-1]
+    shown = {"table": table, "ids": verbatim(f"{sliced.tolist()}, a slice of a wider batch")}
+    yield case(table, sliced, shown=shown)
     for shape in (3,), (2, 3):
         yield case(numbers(rng, 5, 2), some_ids(rng, 5, *shape), gpu=True)
     for ids in torch.tensor([1, 1, 0]), some_ids(rng, 3, 2, 4):

@@ -20,8 +20,11 @@ def softmax(logits: list[float], temperature: float = 1.0) -> list[float]:
 def draw(answer: Any, logits: Any, temperature: float) -> Any:
     import torch
 
+    before = logits.clone()
     ids = answer(logits, temperature)
     require_tensor(ids)
+    if not logits.equal(before):
+        raise Wrong("Your answer changed `logits`. The caller still needs them.")
     if ids.shape != logits.shape[:1]:
         raise Wrong(f"The result should be ({len(logits)},), not {tuple(ids.shape)}.", "shape")
     if ids.dtype != torch.int64:
@@ -34,6 +37,22 @@ def shares(answer: Any, logits: Any, temperature: float) -> list[list[float]]:
     ids = draw(answer, logits.repeat(DRAWS, 1), temperature).tolist()
     rows, width = logits.shape
     return [[ids[row::rows].count(i) / DRAWS for i in range(width)] for row in range(rows)]
+
+
+def tail(answer: Any, logits: Any, temperature: float) -> None:
+    """Many unlikely ids together hold a share that a draw from the best few would miss."""
+    ids = draw(answer, logits.repeat(1000, 1), temperature).tolist()
+    share = sum(i >= 100 for i in ids) / len(ids)
+    if abs(share - 0.27) > 0.09:  # the sigmoid of -1, within six standard errors
+        raise Wrong(
+            f"The last 100 ids should get about 27% of the draws, and got {share:.0%}.",
+            "no tail" if share == 0 else "other",
+        )
+
+
+def together(answer: Any, logits: Any, temperature: float) -> None:
+    if all(len(set(draw(answer, logits, temperature).tolist())) == 1 for _ in range(2)):
+        raise Wrong("All 64 rows drew the same id. Each row needs a draw of its own.")
 
 
 def twice(answer: Any, logits: Any, temperature: float) -> None:
@@ -88,9 +107,13 @@ def cases(rng: Random) -> Iterator[Case]:
     yield case(torch.tensor([[1.0, 3.0, 2.0]]), 0.0)
     yield case(torch.tensor([[1.0, 3.0, 2.0], [9.0, 0.0, 0.0]]), 0.0)
     yield case(torch.tensor([[-2.0, -1.001, -1.0, -math.inf]]), 0.0)
-    yield case(torch.tensor([[1 + step * 2**-23 for step in range(4)]] * 16), 0.0, judge=exactly)
+    near = [1 + step * 2**-23 for step in range(4)]
+    shown = {"logits": verbatim(f"16 rows of {[round(x, 7) for x in near]}"), "temperature": 0.0}
+    yield case(torch.tensor([near] * 16), 0.0, judge=exactly, shown=shown)
     yield case(torch.tensor([[-math.inf, 0.0]]), 1.0)
     yield case(torch.tensor([rng.sample(range(9), 6) for _ in range(4)]).float(), 0)
+    level = {"logits": verbatim("64 rows of [0.0, 0.0, 0.0, 0.0]"), "temperature": 1.0}
+    yield case(torch.zeros(64, 4), 1.0, observe=together, shown=level)
     for temperature in 1.0, 2.0, 0.5:
         yield spread([[0.0, 1.5]], temperature)
     yield spread([[0.0, 1.0, -math.inf]], 1.0)
@@ -100,7 +123,9 @@ def cases(rng: Random) -> Iterator[Case]:
     for temperature in 0.5, 3.0:
         row = [step * temperature for step in rng.sample([0.0, 0.5, 1.0, 2.0], 4)]
         yield spread([row], temperature)
-    yield case(torch.zeros(64, 4), 1.0, observe=twice)
+    yield case(torch.zeros(64, 4), 1.0, observe=twice, shown=level)
+    shown = {"logits": verbatim("100 of 1.0, then 100 of 0.0"), "temperature": 1.0}
+    yield case(torch.tensor([[1.0] * 100 + [0.0] * 100]), 1.0, observe=tail, shown=shown)
     yield case(torch.tensor([[1.0, 3.0, 2.0]]), 0.0, gpu=True)
     yield case(torch.tensor([[-math.inf, 0.0], [0.0, -math.inf]]), 1.0, gpu=True)
 

@@ -7,6 +7,7 @@ from course.vocabularies import load_tokens
 from grader.checking.cases import TOKENIZERS, Case, Exercise, Wrong, drain
 from grader.checking.describe import Shown, verbatim
 from grader.checking.speed import within
+from grader.exercises.specials_and_streams._together import in_turn
 from grader.exercises.texts import AWKWARD, every, jumble, passage
 
 LONGER = 50
@@ -57,6 +58,11 @@ def _by_id(answer: Callable[..., Any], ids: list[int], tokens: Tokens) -> list[s
     return slots
 
 
+def _two(answer: Callable[..., Any], streams: list[list[int]], tokens: Tokens) -> list[str]:
+    results = in_turn(*(answer(iter(ids), tokens) for ids in streams))
+    return ["".join(_strings(iter(items))) for items in results]
+
+
 def _timeline(slots: list[str]) -> Shown:
     return verbatim(f"{slots[:-1]} after each id, then {slots[-1]!r} at the end")
 
@@ -80,10 +86,11 @@ def _prompt(clean: bool) -> Callable[[Any, Any], None]:
 
 
 def _timed(answer: Callable[..., Any], ids: list[int], tokens: Tokens) -> None:
-    def run(times: int) -> Callable[[], object]:
-        return lambda: drain(answer(iter(ids * times), tokens), most=10 * len(ids) * times)
+    def run(stream: list[int]) -> Callable[[], object]:
+        return lambda: drain(answer(iter(stream), tokens), most=10 * len(stream))
 
-    if not within(SLOWER, run(1), run(LONGER)):
+    # The short stream comes first, so that a very slow answer is told so without a long wait.
+    if not all(within(SLOWER, run(part), run(part * LONGER)) for part in (ids[:40], ids)):
         raise Wrong(f"Too slow: {LONGER} times the ids took over {SLOWER} times as long.")
 
 
@@ -110,6 +117,9 @@ def cases(rng: Random) -> Iterator[Case]:
         yield from _both(list(ids), toy)
     yield from _both([8582, 99, 232], gpt2)
     yield from _both([64, 8582, 99], gpt2)
+    streams = [[4, 2, 4, 2], [0, 0, 0]]
+    shown = {"two streams, read in turn": [[toy[index] for index in ids] for ids in streams]}
+    yield Case(streams, toy, observe=_two, shown=shown)
     for unknown in ([5], [-1], [0, 1, 7]):
         yield Case(unknown, toy, observe=_joined, raises=ValueError)
     holed = FrozenDict({0: b"a", 2: b"b"})
@@ -122,7 +132,7 @@ def cases(rng: Random) -> Iterator[Case]:
         yield from _both(*_spell(jumble(rng, size).encode(), rng, 4), clean=True)
         yield from _both([rng.randrange(256) for _ in range(3 * size)], gpt2)
     yield from _both(*_spell(passage(rng, 40, "ja_novel").encode(), rng, 5), clean=True)
-    long, table = _spell(passage(rng, 1200, "ja_novel").encode(), rng, 8)
+    long, table = _spell(passage(rng, 400, "ja_novel").encode(), rng, 8)
     yield Case(long, table, observe=_timed, timed=True, seconds=20, shown={"ids": long})
 
 

@@ -8,6 +8,7 @@ from course.vocabularies import VOCABULARIES, load_pattern, load_ranks, load_tok
 from grader.checking.cases import TOKENIZERS, Case, Exercise, Wrong, drain
 from grader.checking.describe import as_tokens, verbatim
 from grader.checking.speed import within
+from grader.exercises.specials_and_streams._together import in_turn
 from grader.exercises.texts import AWKWARD, jumble, passage
 
 AHEAD = 100_000  # characters
@@ -46,6 +47,10 @@ def _ids(answer: Callable[..., Any], chunks: list[str], ranks: Ranks, pattern: s
 
 def _from_list(answer: Callable[..., Any], *args: Any) -> list[Any]:
     return drain(answer(*args))
+
+
+def _two(answer: Callable[..., Any], streams: list[list[str]], *args: Any) -> list[list[Any]]:
+    return in_turn(*(answer(iter(chunks), *args) for chunks in streams))
 
 
 def _lazy(answer: Callable[..., Any], chunks: list[str], ranks: Ranks, pattern: str) -> None:
@@ -116,6 +121,9 @@ def cases(rng: Random) -> Iterator[Case]:
     for chunks in (["a"], [], [""], ["a", "b"], ["a", "", "b"], ["we'l", "l"], ["a\n\nb c"]):
         yield Case(chunks, gpt2, patterns[0], observe=_ids, view=view)
     yield Case(["a b", "c d e"], gpt2, patterns[0], observe=_from_list, view=view)
+    streams = [["a b c", " d e", " f"], ["x y z", " v w"]]
+    shown: dict[str, Any] = {"two streams, read in turn": streams}
+    yield Case(streams, gpt2, patterns[0], observe=_two, shown=shown)
 
     drawn = ["".join(rng.choices(_LETTERS, k=8)) for _ in range(12)]
     ranks = _revealing([*_TELLING, *drawn])

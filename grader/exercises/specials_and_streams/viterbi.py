@@ -56,6 +56,7 @@ def cases(rng: Random) -> Iterator[Case]:
     text = passage(rng, 200).replace(" ", "▁")
     yield _case(text, {piece: 2 * score for piece, score in _scores(text, rng, 300).items()})
     yield _case("a" * 199 + "b", {"a": -5.0, "aa": -9.0, "b": -9.0, "ab": -6.0})
+    yield _case("a" * 200, {"a": -60.0, "aa": -110.0})
 
 
 EXERCISE = Exercise(

@@ -109,7 +109,7 @@ questions:
       - text: They spell a different text, with an extra space where the lists meet.
         why: Decoding puts nothing between tokens. The text is the same, which hides the fault.
       - text: They are fewer, since shorter strings merge more fully.
-        why: A cut only takes chances to merge away. Here it usually costs one token more.
+        why: A cut only removes chances to merge. Here it usually costs one token more.
 
   - name: join_then_decode
     kind: single
@@ -155,8 +155,9 @@ questions:
     kind: single
     section: Would your test notice?
     prompt: >-
-      You port a tokenizer to another language. On a million texts, decoding its ids gives the text
-      back. Yet the model answers worse through your port. Which fault fits both facts?
+      You port a tokenizer to another programming language. On a million texts, decoding its ids
+      gives the text back. Yet the model answers worse through your port. Which fault fits both
+      facts?
     options:
       - text: It applies the merges in the wrong order.
         right: true

@@ -159,7 +159,7 @@ questions:
     mistakes:
       - value: len(arrived)
         belief: Every token yields a character
-        why: That is the number of tokens. One that ends inside a character has nothing to show yet.
+        why: That is the number of tokens. One that completes no character has nothing to show.
       - value: ceil(size / 3)
         belief: A character shows once it has begun
         why: The last character has begun, but its first bytes don't say which one it will be.

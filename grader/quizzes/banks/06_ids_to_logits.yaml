@@ -12,8 +12,8 @@ questions:
     prompt: >-
       Three texts encode to {{ first }}, {{ third }} and {{ second }} ids. You pad them into one
       batch, no longer than it has to be, and look it up in a table of width {{ width }}. How many
-      numbers does the result hold?
-    unit: numbers
+      values does the result hold?
+    unit: values
     answer: 3 * third * width
     why: >-
       The ids have the shape (3, {{ third }}), and the lookup turns each into a row, padding too:
@@ -214,7 +214,7 @@ questions:
       - text: The same answers as before, for fewer tokens.
         why: The model never sees text. It knows ids, and the new ones mean other things.
       - text: Slightly worse answers, mostly on rare words.
-        why: Common words are renumbered too. The loss comes out close to that of blind guessing.
+        why: Common words are renumbered too. The loss is near that of blind guessing, or worse.
       - text: An index error on the first request.
         why: That takes an id past the end of the table. With equal sizes there is none.
 
@@ -298,7 +298,7 @@ interviews:
       match.
     senior: >-
       Equal sizes prove nothing, and nor does a round trip. I would encode a known text and compare
-      the ids with those from training, then take its loss: a figure near ln V says that the ids
-      mean nothing to the model. Next come the special ids and the chat template. To stop it
+      the ids with those from training, then take its loss: a figure near or above ln V says that
+      the ids mean nothing to the model. Next come the special ids and the chat template. To stop it
       happening again, I would save the vocabulary and pattern with the weights and refuse to start
       on a mismatch.

@@ -67,3 +67,13 @@ def nested_lists(text: str, ranks: Ranks, pattern: str) -> list[list[int]]:
 @mistake("Python's own `re` does not know `\\p{L}`. Use the `regex` package.")
 def re_not_regex(text: str, ranks: Ranks, pattern: str) -> list[int]:
     return _each(re.findall(pattern, text), ranks)
+
+
+@mistake("A pre-token is a `str`, and `encode_piece` takes bytes. Pass it `piece.encode()`.")
+def piece_left_as_text(text: str, ranks: Ranks, pattern: str) -> list[int]:
+    return [i for piece in regex.findall(pattern, text) for i in encode_piece(piece, ranks)]
+
+
+@mistake("It looks as if you match without regard to case. Use `pattern` with no flags.")
+def case_ignored(text: str, ranks: Ranks, pattern: str) -> list[int]:
+    return _each(regex.findall(pattern, text, flags=regex.IGNORECASE), ranks)

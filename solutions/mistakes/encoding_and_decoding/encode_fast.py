@@ -111,6 +111,18 @@ def rightmost_of_equals(text: str, ranks: Ranks, pattern: str) -> list[int]:
     return _cached(text, pattern, lambda piece: _linked(piece, ranks, "ties"))
 
 
+@mistake(
+    "It looks as if you cut a long piece into blocks. That is quick, but no join can cross a cut, "
+    "so the ids change. Merge the piece whole."
+)
+def long_piece_cut(text: str, ranks: Ranks, pattern: str) -> list[int]:
+    def merge(piece: bytes) -> list[int]:
+        blocks = (piece[at : at + 1000] for at in range(0, len(piece), 1000))
+        return [index for block in blocks for index in _linked(block, ranks)]
+
+    return _cached(text, pattern, merge)
+
+
 _shared: dict[bytes, list[int]] = {}
 
 

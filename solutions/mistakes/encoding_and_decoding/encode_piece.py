@@ -45,6 +45,16 @@ def replays_each_merge_everywhere(piece: bytes, ranks: Ranks) -> list[int]:
     return _ids(parts, ranks)
 
 
+@also_right
+def walks_the_whole_table(piece: bytes, ranks: Ranks) -> list[int]:
+    parts = [piece[i : i + 1] for i in range(len(piece))]
+    for token in sorted(ranks, key=ranks.__getitem__):
+        while token in (joined := [a + b for a, b in pairwise(parts)] if token in piece else []):
+            i = joined.index(token)
+            parts[i : i + 2] = [token]
+    return _ids(parts, ranks)
+
+
 @mistake(
     "It looks as if you take the longest known token from the left. BPE starts from single bytes "
     "and joins the neighbours of lowest rank, wherever they stand."
@@ -109,3 +119,34 @@ def empty_piece_looked_up(piece: bytes, ranks: Ranks) -> list[int]:
 @mistake("The tokens are right, but the result is their ids. Look each one up in `ranks`.")
 def tokens_not_ids(piece: bytes, ranks: Ranks) -> list[bytes]:
     return _parts(piece, ranks)
+
+
+@mistake(
+    "It looks as if some large number stands for 'no join', and a real rank is larger still. "
+    "Use `None` or `math.inf`."
+)
+def large_number_for_no_rank(piece: bytes, ranks: Ranks) -> list[int]:
+    below = {token: rank for token, rank in ranks.items() if rank < 10**6}
+    return _ids(_parts(piece, below), ranks)
+
+
+@mistake("You stop while two parts are left. They are a pair too, and may make one token.")
+def last_join_missed(piece: bytes, ranks: Ranks) -> list[int]:
+    return _ids(_parts(piece, ranks, rounds=max(0, len(piece) - 2)), ranks)
+
+
+@mistake("A loop over bytes gives numbers. Make each a token with `bytes([byte])`.")
+def parts_are_numbers(piece: bytes, ranks: Ranks) -> list[int]:
+    return _ids(list(piece), ranks)  # type: ignore[arg-type]
+
+
+@mistake("`bytes(97)` is 97 zero bytes. The single byte 97 is `bytes([97])`.")
+def bytes_of_a_number(piece: bytes, ranks: Ranks) -> list[int]:
+    return _ids([bytes(byte) for byte in piece], ranks)
+
+
+@mistake("From 128 up, `chr(byte).encode()` is two other bytes. Use `bytes([byte])`.")
+def byte_by_way_of_chr(piece: bytes, ranks: Ranks) -> list[int]:
+    return _ids(
+        _parts(piece, ranks) if piece.isascii() else [chr(b).encode() for b in piece], ranks
+    )

@@ -17,6 +17,17 @@ def tries_every_length(words: Sequence[bytes], ranks: Ranks) -> Found:
     return _find(sorted(set(words)), ranks, longest_first)
 
 
+@also_right
+def searches_the_whole_table(words: Sequence[bytes], ranks: Ranks) -> Found:
+    def split(word: bytes, ranks: Ranks) -> list[int]:
+        if not word:
+            return []
+        token = max((token for token in ranks if word.startswith(token)), key=len)
+        return [ranks[token], *split(word[len(token) :], ranks)]
+
+    return _find(words, ranks, split)
+
+
 @mistake(
     "You grow a token until it is unknown, and stop there. A longer one may still exist: "
     "`aaa` need not be a token for `aaaa` to be one. Try the longest first."
@@ -58,3 +69,9 @@ def first_mismatch_only(words: Sequence[bytes], ranks: Ranks) -> Found:
 @mistake("It looks as if you limit a token's length. GPT-2 has one of 64 hyphens.")
 def length_is_limited(words: Sequence[bytes], ranks: Ranks) -> Found:
     return _find(words, ranks, lambda word, ranks: longest_first(word, ranks, most=32))
+
+
+@mistake("You compare sets of ids. Two splits can use the same tokens and still differ.")
+def compares_sets(words: Sequence[bytes], ranks: Ranks) -> Found:
+    found = tries_every_length(words, ranks)
+    return {word: ids for word, ids in found.items() if set(ids) != set(encode_piece(word, ranks))}

@@ -1,6 +1,6 @@
 import binascii
 import json
-from base64 import b64encode, urlsafe_b64encode
+from base64 import b64encode, encodebytes, urlsafe_b64encode
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -55,3 +55,10 @@ def json_by_hand(folder: Path, ranks: Ranks, pattern: str) -> None:
 def pattern_not_saved(folder: Path, ranks: Ranks, pattern: str) -> None:
     save_tokenizer(folder, ranks, pattern)
     (folder / "config.json").unlink()
+
+
+@mistake("`encodebytes` breaks a long token over several lines. Use `b64encode`.")
+def long_token_wrapped(folder: Path, ranks: Ranks, pattern: str) -> None:
+    lines = (f"{encodebytes(t).decode().strip()} {r}\n" for t, r in ranks.items())
+    save_tokenizer(folder, ranks, pattern)
+    (folder / "ranks.tiktoken").write_bytes("".join(lines).encode())

@@ -83,9 +83,9 @@ def returns_a_verdict(encode: Encode, decode: Decode) -> bool:
 
 
 @mistake(
-    "It looks as if you call tiktoken's `encode`, which refuses a special token's spelling. "
-    "Compare with `encode_ordinary`."
+    "A sound tokenizer here knows no special token. Compare with `encode_ordinary`, as tiktoken's "
+    "`encode` refuses `<|endoftext|>`, and expect ValueError from `decode([50256])`."
 )
-def oracle_refuses_specials(encode: Encode, decode: Decode) -> None:
+def special_token_expected(encode: Encode, decode: Decode) -> None:
     for text in _AWKWARD:
         assert encode(text) == load_encoding("r50k_base").encode(text)

@@ -45,3 +45,9 @@ def searches_the_string(word: str, letter: str) -> int:
 @mistake("It looks as if you use NFKC or NFKD, which also turn ² into 2. Use NFC.")
 def compatibility_form(word: str, letter: str) -> int:
     return _whole(normalize("NFKC", word.lower()), normalize("NFKC", letter.lower()))
+
+
+@also_right
+def lowered_then_split(word: str, letter: str) -> int:
+    letters = regex.findall(r"\P{M}\p{M}*", normalize("NFC", word.lower()))
+    return letters.count(normalize("NFC", letter.lower()))

@@ -67,3 +67,26 @@ def ascii_digits_only(size: int) -> str:
 )
 def takes_the_space(size: int) -> str:
     return " ?" + lazy_until_whole_groups_remain(size)
+
+
+@mistake(
+    "An f-string reads `{1,size}` as Python. For the pattern's own braces, write `{{` and `}}`."
+)
+def braces_not_doubled(size: int) -> str:
+    return rf"\p{{N}}{1, size}(?=(?:\p{{N}}{size})*(?!\p{{N}}))"
+
+
+@mistake(
+    r"A number at the very end of the text is lost, as `\P{N}` needs a character to match. "
+    r"`(?!\p{N})` holds there too."
+)
+def needs_a_character_after(size: int) -> str:
+    return _sized(r"\p{N}{1,#}(?=(?:\p{N}{#})*\P{N})", size)
+
+
+@mistake(
+    "It looks as if you search backwards with `(?r)`, so the groups come last first. "
+    "Scan from the left, and look ahead."
+)
+def searches_backwards(size: int) -> str:
+    return _sized(r"(?r)\p{N}{1,#}", size)

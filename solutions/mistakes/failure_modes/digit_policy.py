@@ -49,3 +49,38 @@ def right_tested_first(splits: Splits) -> str:
 def no_splits_crashes(splits: Splits) -> str:
     max(map(len, splits))
     return by_cutting_again(splits)
+
+
+def _with_size(splits: Splits, size: int) -> str:
+    if size <= 1:
+        return "single" if size else "irregular"
+    for name, part in (("left", slice(-1)), ("right", slice(1, None))):
+        if all(len(group) == size for split in splits for group in split[part]):
+            return name
+    return "irregular"
+
+
+@mistake("It looks as if you expect groups of three. n is the length of the longest group.")
+def always_three(splits: Splits) -> str:
+    policy = by_cutting_again(splits)
+    return policy if policy == "single" or not splits else _with_size(splits, 3)
+
+
+@mistake("It looks as if n comes from the first number. Take the longest group of all the splits.")
+def size_from_the_first_number(splits: Splits) -> str:
+    return _with_size(splits, max(map(len, splits[0])) if splits else 0)
+
+
+@mistake("It looks as if n comes from each number's first group, which may be the short one.")
+def size_from_the_first_groups(splits: Splits) -> str:
+    return _with_size(splits, max((len(split[0]) for split in splits), default=0))
+
+
+@mistake('`max` of strings goes by the alphabet, so "3" beats "12". Compare their lengths.')
+def largest_string(splits: Splits) -> str:
+    return _with_size(splits, len(max((group for split in splits for group in split), default="")))
+
+
+@mistake('With no splits there is no rule to see, so the answer is "irregular".')
+def no_splits_are_single(splits: Splits) -> str:
+    return by_cutting_again(splits) if splits else "single"

@@ -61,3 +61,19 @@ def new_token_twice(ranks: Ranks, specials: Specials, merges: Merges, count: int
 @mistake("With a `count` of 0 a token is still added. Test the count before adding, not after.")
 def stops_too_late(ranks: Ranks, specials: Specials, merges: Merges, count: int) -> Ranks:
     return one_at_a_time(ranks, specials, merges, max(count, 1))
+
+
+@mistake("The token with id 0 is taken for missing, since 0 is false. Test with `in`.")
+def id_zero_is_missing(ranks: Ranks, specials: Specials, merges: Merges, count: int) -> Ranks:
+    truthy = {token: rank for token, rank in ranks.items() if rank}
+    return {**ranks, **_added(truthy, merges, count, _free(ranks, specials))}
+
+
+@mistake("The special tokens need not come last. Start past the largest id of either table.")
+def after_the_specials(ranks: Ranks, specials: Specials, merges: Merges, count: int) -> Ranks:
+    return _added(ranks, merges, count, 1 + max(specials.values() or ranks.values()))
+
+
+@mistake("Copy it even when there is nothing to add, or a change to one will change the other.")
+def same_table(ranks: Ranks, specials: Specials, merges: Merges, count: int) -> Ranks:
+    return one_at_a_time(ranks, specials, merges, count) if count else ranks

@@ -79,3 +79,23 @@ def tuple_as_index(weight: Tensor, unused_ids: Ids, k: int) -> list[int]:
 @mistake("The ids are still in a tensor. `.tolist()` makes them a list of ints.")
 def tensor_not_list(weight: Tensor, unused_ids: Ids, k: int) -> Tensor:
     return torch.tensor(masked_top_k(weight, unused_ids, k), device=weight.device)
+
+
+@mistake(
+    "It looks as if you give the unused ids a score of -1, which a real cosine can equal. "
+    "Leave them out, or give them -inf."
+)
+def unused_scored_minus_one(weight: Tensor, unused_ids: Ids, k: int) -> list[int]:
+    scores = _cosines(weight.detach(), unused_ids)
+    scores[list(unused_ids)] = -1
+    return scores.topk(k).indices.tolist()
+
+
+@mistake("These are the right ids, in order of id. Put the closest first.")
+def in_order_of_id(weight: Tensor, unused_ids: Ids, k: int) -> list[int]:
+    return sorted(masked_top_k(weight, unused_ids, k))
+
+
+@mistake("It looks as if you drop the cosine's sign. A row that points the other way is far off.")
+def sign_dropped(weight: Tensor, unused_ids: Ids, k: int) -> list[int]:
+    return _best(_cosines(weight, unused_ids).abs(), unused_ids, k)

@@ -56,3 +56,14 @@ def not_sorted(ids: Sequence[int], tokens: Tokens) -> Healed:
 @mistake("An empty prompt has no last token. Take nothing off, and allow every id.")
 def empty_prompt_crashes(ids: Sequence[int], tokens: Tokens) -> Healed:
     return list(ids[:-1]), by_slicing([ids[-1]], tokens)[1]
+
+
+@mistake("Tokens shorter than the one taken off are allowed, and would lose some of its text.")
+def either_way_round(ids: Sequence[int], tokens: Tokens) -> Healed:
+    return _heal(ids, tokens, lambda token, last: token.startswith(last) or last.startswith(token))
+
+
+@mistake("It looks as if you number the tokens yourself. Their ids are the keys of `tokens`.")
+def positions_for_ids(ids: Sequence[int], tokens: Tokens) -> Healed:
+    kept, allowed = by_slicing(ids, tokens)
+    return kept, [place for place, index in enumerate(tokens) if index in allowed]

@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -122,3 +123,44 @@ def only_single_digits_pass(
 ) -> Audit:
     audit = field_by_field(tok, files, languages, policy)
     return audit if audit.digits == "single" else replace(audit, faults=audit.faults | {"digits"})
+
+
+@mistake("Another special token's id, such as a start token's, does not forge this one.")
+def any_special_id(tok: Candidate, files: Files, languages: Languages, policy: Policy) -> Audit:
+    special = set(tok.specials.values())
+    forged = {name for name in tok.specials if special.intersection(tok.encode(name))}
+    return replace(field_by_field(tok, files, languages, policy), forgeable=forged)
+
+
+@mistake("It looks as if you measure a token in characters. One character can be several bytes.")
+def length_in_characters(
+    tok: Candidate, files: Files, languages: Languages, policy: Policy
+) -> Audit:
+    audit = field_by_field(tok, files, languages, policy)
+    short = {i for i, token in tok.tokens.items() if len(token.decode(errors="replace")) < 2}
+    return replace(audit, unused=audit.unused - short, rare=audit.rare - short)
+
+
+@mistake("It looks as if you count the files that hold a token. Count every time that it occurs.")
+def files_counted(tok: Candidate, files: Files, languages: Languages, policy: Policy) -> Audit:
+    uses = Counter(index for text in files.values() for index in set(tok.encode(text)))
+    rare = {i for i, n in uses.items() if n < policy.rare_below and tok.tokens.get(i, b"")[1:]}
+    return replace(field_by_field(tok, files, languages, policy), rare=rare)
+
+
+@mistake("A premium of exactly `max_premium` is allowed. Only one above it is a fault.")
+def starved_at_the_limit(
+    tok: Candidate, files: Files, languages: Languages, policy: Policy
+) -> Audit:
+    limits = replace(policy, max_premium=policy.max_premium - 1e-9)
+    return field_by_field(tok, files, languages, limits)
+
+
+@mistake(
+    "You ask for too much text. Exactly `policy.evidence * len(tokenizer.tokens)` tokens are "
+    "enough, and `tokenizer.size` is larger than that length."
+)
+def too_much_evidence(tok: Candidate, files: Files, languages: Languages, policy: Policy) -> Audit:
+    audit = field_by_field(tok, files, languages, policy)
+    enough = sum(audit.tokens.values()) >= policy.evidence * tok.size
+    return audit if enough else replace(audit, faults=audit.faults - {"absent"})

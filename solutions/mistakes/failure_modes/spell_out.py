@@ -1,5 +1,7 @@
 import unicodedata
 
+import regex
+
 from solutions.mistakes import also_right, mistake
 
 
@@ -45,3 +47,31 @@ def alphabet_only(word: str) -> str:
 @mistake("The empty word has no letters, so it gets no space.")
 def space_for_nothing(word: str) -> str:
     return by_category(word) or " "
+
+
+@mistake(
+    r"It looks as if you use `\X`, which also joins flags, emoji and parts of syllables. "
+    "Here only marks join the character before them."
+)
+def graphemes(word: str) -> str:
+    return "".join(" " + letter for letter in regex.findall(r"\X", word))
+
+
+@mistake("A letter can have several marks, and you keep only the first. Take them all.")
+def one_mark_only(word: str) -> str:
+    return "".join(" " + letter for letter in regex.findall(r"\P{M}\p{M}?", word))
+
+
+@mistake("Category M has three parts, Mn, Mc and Me, and you leave some out. Take all of M.")
+def nonspacing_marks_only(word: str) -> str:
+    return regex.sub(r"(?=\P{Mn})", " ", word)
+
+
+@mistake("Marks that enclose, category Me, are cut off. Take all of category M.")
+def enclosing_marks_cut_off(word: str) -> str:
+    return regex.sub(r"(?=[^\p{Mn}\p{Mc}])", " ", word)
+
+
+@mistake("The word has been decomposed, which changes its characters. Only add spaces.")
+def decomposed(word: str) -> str:
+    return by_category(unicodedata.normalize("NFD", word))

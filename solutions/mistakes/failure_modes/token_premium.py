@@ -1,4 +1,5 @@
 from collections.abc import Callable, Sequence
+from unicodedata import normalize
 
 from solutions.mistakes import also_right, mistake
 
@@ -55,3 +56,27 @@ def lengths_not_compared(texts: Texts, english: Texts, encode: Encode) -> float:
 def divides_by_zero(texts: Texts, english: Texts, encode: Encode) -> float:
     pairs = list(zip(texts, english, strict=True))
     return sum(len(encode(a)) for a, _ in pairs) / sum(len(encode(b)) for _, b in pairs)
+
+
+@mistake("Text that is not empty can still have no tokens. Test the count, and not the text.")
+def tests_the_text(texts: Texts, english: Texts, encode: Encode) -> float:
+    if not any(english):
+        raise ValueError
+    return divides_by_zero(texts, english, encode)
+
+
+@mistake("An empty list is not the only English without tokens. Test the count before dividing.")
+def tests_the_list(texts: Texts, english: Texts, encode: Encode) -> float:
+    if not english:
+        raise ValueError
+    return divides_by_zero(texts, english, encode)
+
+
+@mistake("It looks as if you strip the texts. White space costs tokens too: encode them as given.")
+def stripped(texts: Texts, english: Texts, encode: Encode) -> float:
+    return in_step(texts, english, lambda text: encode(text.strip()))
+
+
+@mistake("It looks as if you normalise the texts, which changes the count. Encode them as given.")
+def normalised(texts: Texts, english: Texts, encode: Encode) -> float:
+    return in_step(texts, english, lambda text: encode(normalize("NFC", text)))

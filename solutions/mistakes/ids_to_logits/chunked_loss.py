@@ -72,6 +72,40 @@ def reentrant_checkpoint(hidden: Tensor, weight: Tensor, targets: Tensor, size: 
     return torch.stack(totals).sum() / len(targets)
 
 
+@mistake(
+    "`chunk_size` is the number of rows in a chunk. `tensor.chunk(n)` makes n chunks; "
+    "`tensor.split(n)` makes chunks of n rows."
+)
+def size_taken_as_count(hidden: Tensor, weight: Tensor, targets: Tensor, size: int) -> Tensor:
+    return chunked_loss(hidden, weight, targets, len(hidden.chunk(size)[0]))
+
+
+@mistake(
+    "A small probability rounds to 0, and its log is -inf. `F.cross_entropy` and `log_softmax` "
+    "work on the logits, and never form it."
+)
+def log_of_softmax(hidden: Tensor, weight: Tensor, targets: Tensor, size: int) -> Tensor:
+    def total(rows: Tensor, wanted: Tensor) -> Tensor:
+        return F.nll_loss((rows @ weight.T).softmax(dim=-1).log(), wanted, reduction="sum")
+
+    totals = [checkpoint(total, *c, use_reentrant=False) for c in _chunks(hidden, targets, size)]
+    return torch.stack(totals).sum() / len(targets)
+
+
+@mistake(
+    "Your function reads a loop variable. The checkpoint runs it again after the loop has ended, "
+    "when that holds the last chunk's value. Pass each chunk's targets as an argument."
+)
+def reads_the_loop_variable(hidden: Tensor, weight: Tensor, targets: Tensor, size: int) -> Tensor:
+    def total(rows: Tensor) -> Tensor:
+        return F.cross_entropy(rows @ weight.T, wanted, reduction="sum")
+
+    totals = []
+    for rows, wanted in _chunks(hidden, targets, size):  # noqa: B007
+        totals.append(checkpoint(total, rows, use_reentrant=False))
+    return torch.stack(totals).sum() / len(targets)
+
+
 class _Fused(torch.autograd.Function):
     """Works out both gradients during the forward pass, so no logit is made twice."""
 

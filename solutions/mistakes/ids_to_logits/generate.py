@@ -127,6 +127,48 @@ def repeats_the_prompt(
     yield from generate(model, prompt, steps, size, context, temperature)
 
 
+@mistake(
+    "You switch gradients on after each step, even for a caller who had them off. "
+    "`with torch.no_grad():` puts back whatever it found."
+)
+def turns_gradients_on(
+    model: nn.Module, prompt: Ids, steps: int, size: int, context: int, temperature: float
+) -> Iterator[int]:
+    for token_id in generate(model, prompt, steps, size, context, temperature):
+        torch.set_grad_enabled(True)
+        yield token_id
+
+
+@mistake("Your draws are more cautious than asked. Pass `temperature` on to the sampler.")
+def ignores_the_temperature(
+    model: nn.Module, prompt: Ids, steps: int, size: int, context: int, temperature: float
+) -> Iterator[int]:
+    return generate(model, prompt, steps, size, context, min(temperature, 1.0))
+
+
+@mistake(
+    "You draw a padding id and then clamp it, which hands the padding's chances to the last real "
+    "token. Mask the logits before the draw."
+)
+def clamps_the_draw(
+    model: nn.Module, prompt: Ids, steps: int, size: int, context: int, temperature: float
+) -> Iterator[int]:
+    ids = list(prompt)
+    for _ in range(steps):
+        ids.append(min(_next(model, ids[-context:], 10**6, temperature), size - 1))
+        yield ids[-1]
+
+
+@mistake("The prompt may be a tuple, and a slice of a tuple is one too. Copy it with `list(...)`.")
+def lists_only(
+    model: nn.Module, prompt: Ids, steps: int, size: int, context: int, temperature: float
+) -> Iterator[int]:
+    ids: Any = prompt[:]
+    for _ in range(steps):
+        ids.append(_next(model, ids[-context:], size, temperature))
+        yield ids[-1]
+
+
 @also_right
 @torch.inference_mode()
 def on_a_growing_tensor(

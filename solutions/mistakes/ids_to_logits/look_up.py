@@ -19,8 +19,8 @@ def flattened(table: Tensor, ids: Tensor) -> Tensor:
 
 
 @mistake(
-    "Your rows are cut off from the table, by `detach`, `.data` or a copy into a new tensor, "
-    "so the table would never learn."
+    "Your rows are cut off from the table, by `detach`, `.data` or a copy into a new tensor or "
+    "`nn.Embedding`, so the table would never learn."
 )
 def detached(table: Tensor, ids: Tensor) -> Tensor:
     return table.detach()[ids]
@@ -34,6 +34,16 @@ def counts_from_one(table: Tensor, ids: Tensor) -> Tensor:
 @mistake("Your result is on the CPU though the table is not. Indexing keeps it with the table.")
 def left_on_the_cpu(table: Tensor, ids: Tensor) -> Tensor:
     return table.cpu()[ids.cpu()]
+
+
+@mistake("`view` refuses ids that are a slice of a wider batch. `reshape` takes any tensor.")
+def views_the_ids(table: Tensor, ids: Tensor) -> Tensor:
+    return table[ids.view(-1)].view(*ids.shape, -1)
+
+
+@mistake("`index_select` takes only a flat list of ids. Plain indexing takes any shape.")
+def flat_ids_only(table: Tensor, ids: Tensor) -> Tensor:
+    return table.index_select(0, ids)
 
 
 @also_right

@@ -60,6 +60,17 @@ def loses_the_dtype(logits: Tensor, vocab_size: int) -> Tensor:
     return logits + mask_padding(bias, vocab_size)
 
 
+@mistake("With no padding your slice starts at -0, which is 0: all of it. Slice from `vocab_size`.")
+def counts_from_the_end(logits: Tensor, vocab_size: int) -> Tensor:
+    return mask_padding(logits, -(logits.shape[-1] - vocab_size))
+
+
+@mistake("You multiply a mask by -inf, and 0 times -inf is nan. Assign -inf to the padding alone.")
+def multiplies_by_infinity(logits: Tensor, vocab_size: int) -> Tensor:
+    padding = torch.arange(logits.shape[-1], device=logits.device) >= vocab_size
+    return logits + padding.to(logits.dtype) * -torch.inf
+
+
 @also_right
 def with_where(logits: Tensor, vocab_size: int) -> Tensor:
     real = torch.arange(logits.shape[-1]).to(logits.device) < vocab_size

@@ -68,6 +68,11 @@ def helper_on_the_cpu(sequences: Rows, pad_id: int, device: torch.device) -> Bat
     return ids, torch.arange(ids.shape[1]) < lengths[:, None]
 
 
+@mistake("A sequence may be a tuple, and a list cannot be added to one. Start from `list(...)`.")
+def lists_only(sequences: Rows, pad_id: int, device: torch.device) -> Batch:
+    return pad_batch([row + [] for row in sequences], pad_id, device)  # type: ignore[operator]
+
+
 @also_right
 def filled_in_place(sequences: Rows, pad_id: int, device: torch.device) -> Batch:
     ids = torch.full((len(sequences), max(map(len, sequences))), pad_id, device=device)

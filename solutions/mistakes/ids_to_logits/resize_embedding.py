@@ -59,6 +59,23 @@ def left_on_the_cpu(embedding: nn.Embedding, rows: int) -> nn.Embedding:
     return resize_embedding(embedding, rows).cpu()
 
 
+@mistake(
+    "You put a larger weight into a table that still records its old size. "
+    "`nn.Embedding.from_pretrained` reads the size from the weight."
+)
+def stale_size(embedding: nn.Embedding, rows: int) -> nn.Embedding:
+    resized = resize_embedding(embedding, rows)
+    resized.num_embeddings = embedding.num_embeddings
+    return resized
+
+
+@mistake("Asked for fewer rows, you try to add a negative number of them. Add none.")
+def negative_growth(embedding: nn.Embedding, rows: int) -> nn.Embedding:
+    old = embedding.weight.detach()
+    new = old.mean(dim=0).repeat(rows - len(old), 1)
+    return nn.Embedding.from_pretrained(torch.cat([old, new]), freeze=False)
+
+
 @also_right
 def copied_into_a_fresh_table(embedding: nn.Embedding, rows: int) -> nn.Embedding:
     count = embedding.num_embeddings

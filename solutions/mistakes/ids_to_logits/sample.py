@@ -5,7 +5,10 @@ from solutions.ids_to_logits import sample
 from solutions.mistakes import also_right, mistake
 
 
-@mistake("You take the largest logit at every temperature. Above 0, draw from the distribution.")
+@mistake(
+    "Equal rows always get the same id, as they do if you take the largest logit at every "
+    "temperature or share one random number. Above 0, draw anew for each row."
+)
 def always_greedy(logits: Tensor, temperature: float) -> Tensor:
     return logits.argmax(dim=-1)
 
@@ -36,7 +39,7 @@ def softmax_twice(logits: Tensor, temperature: float) -> Tensor:
     return sample((logits / temperature).softmax(-1), 1.0) if temperature else sample(logits, 0.0)
 
 
-@mistake("`exp` overflows on large logits. `torch.softmax` subtracts the largest one first.")
+@mistake("`exp` overflows or vanishes far from 0. `softmax` subtracts each row's largest first.")
 def overflows(logits: Tensor, temperature: float) -> Tensor:
     if temperature == 0:
         return logits.argmax(dim=-1)
@@ -65,6 +68,29 @@ def noise_on_the_cpu(logits: Tensor, temperature: float) -> Tensor:
 @mistake("You treat 0 as a very small temperature, so near ties are still drawn. Use `argmax`.")
 def nearly_zero(logits: Tensor, temperature: float) -> Tensor:
     return sample(logits, max(temperature, 1e-5))
+
+
+@mistake("`logits /= temperature` writes into the caller's tensor. Plain `/` makes a new one.")
+def divides_in_place(logits: Tensor, temperature: float) -> Tensor:
+    return sample(logits.div_(temperature), 1.0) if temperature else sample(logits, 0.0)
+
+
+@mistake("You draw from the best few ids only. That is top-k sampling; here every id has a chance.")
+def top_k(logits: Tensor, temperature: float) -> Tensor:
+    best, ids = logits.topk(min(50, logits.shape[1]))
+    return ids.gather(1, sample(best, temperature)[:, None])[:, 0]
+
+
+@mistake("A bare `squeeze()` also drops the batch when B is 1. Name the dimension: `squeeze(-1)`.")
+def squeezes_everything(logits: Tensor, temperature: float) -> Tensor:
+    return sample(logits, temperature).squeeze() if temperature else sample(logits, 0.0)
+
+
+@mistake("Your softmax runs down the batch. Each row's ids have to add up to 1: use `dim=-1`.")
+def softmax_over_the_batch(logits: Tensor, temperature: float) -> Tensor:
+    if temperature == 0:
+        return logits.argmax(dim=-1)
+    return torch.multinomial((logits / temperature).softmax(dim=0), 1)[:, 0]
 
 
 @also_right

@@ -46,6 +46,29 @@ def misses_lost_ids(tokens: Tokens, trained_on: Tokens, rows: int) -> None:
     startup_check({**trained_on, **tokens}, trained_on, rows)
 
 
+@mistake("Your answer never raises. Returning False, or the error itself, stops nothing: `raise`.")
+def never_raises(tokens: Tokens, trained_on: Tokens, rows: int) -> bool:
+    return max(tokens) < rows and trained_on.items() <= tokens.items()
+
+
+@mistake("`tokens[i]` raises KeyError for an id that was lost. `tokens.get(i)` lets you report it.")
+def lost_id_is_a_key_error(tokens: Tokens, trained_on: Tokens, rows: int) -> None:
+    _require(max(tokens) < rows and all(tokens[i] == token for i, token in trained_on.items()))
+
+
+@mistake("You compare tokens as text, where all broken UTF-8 looks alike. Compare the bytes.")
+def compares_text(tokens: Tokens, trained_on: Tokens, rows: int) -> None:
+    def lossy(table: Tokens) -> Tokens:
+        return {i: token.decode(errors="replace").encode() for i, token in table.items()}
+
+    startup_check(lossy(tokens), lossy(trained_on), rows)
+
+
+@mistake("You stop after the first id that matches. Every trained id has to be compared.")
+def first_id_only(tokens: Tokens, trained_on: Tokens, rows: int) -> None:
+    startup_check(tokens, dict([next(iter(trained_on.items()))]), rows)
+
+
 @also_right
 def with_sets(tokens: Tokens, trained_on: Tokens, rows: int) -> None:
     _require(all(i < rows for i in tokens) and not set(trained_on.items()) - set(tokens.items()))

@@ -140,3 +140,16 @@ def one_id_late(ids: Iterable[int], tokens: Tokens) -> Iterator[str]:
         yield previous
         previous = text
     yield previous
+
+
+_DECODER = codecs.getincrementaldecoder("utf-8")("replace")
+
+
+@mistake(
+    "It looks as if all streams share one decoder or buffer, so one reply's bytes end up in "
+    "another. Make it inside the function."
+)
+def state_shared_by_streams(ids: Iterable[int], tokens: Tokens) -> Iterator[str]:
+    _DECODER.reset()
+    yield from map(_DECODER.decode, _looked_up(ids, tokens))
+    yield _DECODER.decode(b"", final=True)

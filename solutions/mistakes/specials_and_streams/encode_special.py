@@ -145,3 +145,12 @@ def parts_stripped(
     parts = _split(text, _longest_first(allowed))
     kept = (part if part in allowed or not allowed else part.strip() for part in parts)
     return _encode(kept, ranks, pattern, specials, allowed)
+
+
+@mistake("A part that is only white space is lost. It is text too: skip only empty parts.")
+def blank_parts_skipped(
+    text: str, ranks: Ranks, pattern: str, specials: Specials, allowed: Set[str]
+) -> list[int]:
+    parts = _split(text, _longest_first(allowed))
+    kept = (part for part in parts if part.strip() or not allowed)
+    return _encode(kept, ranks, pattern, specials, allowed)

@@ -174,3 +174,29 @@ def cut_at_the_last_space(chunks: Iterable[str], ranks: Ranks, pattern: str) -> 
             yield from encode(held[:at], ranks, pattern)
             held = held[at:]
     yield from encode(held, ranks, pattern)
+
+
+_pending: list[str] = []
+
+
+@mistake(
+    "It looks as if all streams share what is held back, so one's text ends up in another. "
+    "Keep it in a local variable."
+)
+def state_shared_by_streams(chunks: Iterable[str], ranks: Ranks, pattern: str) -> Iterator[int]:
+    _pending.clear()
+    for chunk in chunks:
+        pieces = regex.findall(pattern, "".join(_pending) + chunk)
+        _pending[:] = pieces[-2:]
+        yield from _ids(pieces[:-2], ranks)
+    yield from _ids(_pending, ranks)
+
+
+@mistake("You yield a list for each pre-token. Use `yield from` to hand out its ids one by one.")
+def yields_lists(chunks: Iterable[str], ranks: Ranks, pattern: str) -> Iterator[list[int]]:
+    held = ""
+    for chunk in chunks:
+        pieces = regex.findall(pattern, held + chunk)
+        yield from (encode_piece(piece.encode(), ranks) for piece in pieces[:-2])
+        held = "".join(pieces[-2:])
+    yield from (encode_piece(piece.encode(), ranks) for piece in regex.findall(pattern, held))

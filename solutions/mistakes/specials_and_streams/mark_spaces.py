@@ -44,3 +44,8 @@ def all_white_space_marked(text: str) -> str:
 @mistake('That is an underscore. The marker is another character, `"\\u2581"`.')
 def underscore(text: str) -> str:
     return "_" + text.replace(" ", "_") if text else ""
+
+
+@mistake('A text of white space alone is taken for empty. Only `""` gets no marker.')
+def blank_text_dropped(text: str) -> str:
+    return mark_spaces(text) if text.strip() else ""

@@ -117,3 +117,22 @@ def markers_as_text(
 ) -> list[int]:
     text = "".join(f"<{role}>{content}<end>" for role, content in _checked(messages))
     return encode(text + "<assistant>", ranks, pattern)
+
+
+@mistake(
+    "The system's content is trusted, so a marker that it spells becomes real. It may quote a "
+    "user or a web page: encode every content as ordinary text."
+)
+def system_trusted(messages: Messages, ranks: Ranks, pattern: str, specials: Specials) -> list[int]:
+    ids = []
+    for message in messages:
+        render = one_string if message[0] == "system" else render_chat
+        ids += render([message], ranks, pattern, specials)[:-1]
+    return [*ids, specials["<assistant>"]]
+
+
+@mistake("A message with no content is skipped. It is still a turn, and gets its two markers.")
+def empty_turn_skipped(
+    messages: Messages, ranks: Ranks, pattern: str, specials: Specials
+) -> list[int]:
+    return render_chat([message for message in messages if message[1]], ranks, pattern, specials)

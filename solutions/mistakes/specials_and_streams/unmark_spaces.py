@@ -65,3 +65,16 @@ def each_byte_a_character(pieces: Sequence[str]) -> str:
 )
 def bytes_found_after_joining(pieces: Sequence[str]) -> str:
     return run_by_run([part for part in regex.split("(<0x[0-9A-F]{2}>)", "".join(pieces)) if part])
+
+
+@mistake("You drop the first marker wherever it stands. Drop one only at the very start.")
+def first_marker_anywhere(pieces: Sequence[str]) -> str:
+    return _marked(pieces).replace("▁", "", 1).replace("▁", " ")
+
+
+@mistake(
+    "A piece that only begins like a byte is taken for one. The whole piece has to match: "
+    "use `fullmatch`."
+)
+def only_the_start_matched(pieces: Sequence[str]) -> str:
+    return run_by_run([piece[:6] if piece[:6] in _BYTES else piece for piece in pieces])

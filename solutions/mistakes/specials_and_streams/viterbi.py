@@ -89,3 +89,14 @@ def no_split_no_error(text: str, scores: Scores) -> list[str]:
         return viterbi(text, scores)
     except ValueError:
         return []
+
+
+@mistake(
+    "It looks as if some low number stands for 'not reached', and a real sum is lower still. "
+    "Use `-math.inf`."
+)
+def low_number_for_unreached(text: str, scores: Scores) -> list[str]:
+    pieces = viterbi(text, scores)
+    if sum(scores[piece] for piece in pieces) < -9999:
+        raise ValueError(text)
+    return pieces
