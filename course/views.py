@@ -46,10 +46,8 @@ def show_pieces(
         count += f", the first {MOST_TOKENS} shown"
     items = items[:MOST_TOKENS]
     caption = f"{label}: {count}" if label else count
-    show(
-        f"{pieces_text(items)}  ({caption})",
-        f'{pieces_html(items, ids)} <small style="white-space:nowrap">{html.escape(caption)}</small>',
-    )
+    small = f'<small style="white-space:nowrap">{html.escape(caption)}</small>'
+    show(f"{pieces_text(items)}  ({caption})", f"{pieces_html(items, ids)} {small}")
 
 
 def show_tokens(text: str, *encodings: "tiktoken.Encoding") -> None:

@@ -50,7 +50,7 @@ def answer(name: str) -> Any:
 
 
 def answer_source(name: str) -> str:
-    """An answer cell: the definition, the private helpers that follow it, and nbgrader's markers."""
+    """An answer cell: the definition, the private helpers after it, and nbgrader's markers."""
     path = module_path(catalog.lesson_of(name))
     source = path.read_text(encoding="utf-8")
     lines = source.split("\n")

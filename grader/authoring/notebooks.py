@@ -1,4 +1,4 @@
-"""One chapter into two notebooks: the worked one, and the blank one that nbgrader strips from it."""
+"""One chapter into two notebooks: the worked one, and the blank that nbgrader strips from it."""
 
 import copy
 import os

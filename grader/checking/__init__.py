@@ -1,1 +1,1 @@
-"""The one way to check: run an answer on cases, then compare what was seen with what is expected."""
+"""The one way to check: run an answer on cases, then compare what it did with what is expected."""

@@ -1,4 +1,4 @@
-"""Inputs and results as a learner reads them: tokens as pieces, long values cut where they differ."""
+"""Inputs and results as a learner reads them: tokens as pieces, long ones cut where they differ."""
 
 import html
 import unicodedata

@@ -1,4 +1,4 @@
-"""What the reference and each known mistake did on an exercise's cases, stored without their code."""
+"""What the reference and each known mistake did on an exercise's cases, stored without the code."""
 
 import json
 from dataclasses import dataclass

@@ -41,9 +41,10 @@ def plain(value: Any) -> Any:
         return frozenset(map(_key, value))
     if isinstance(value, str):
         return str.__str__(value)
-    for family, atom in ((bytes, bytes), (numbers.Integral, int), (numbers.Real, float)):
-        if isinstance(value, family):
-            return atom(value)
+    if isinstance(value, bytes):
+        return bytes(value)
+    if isinstance(value, numbers.Real):
+        return int(value) if isinstance(value, numbers.Integral) else float(value)
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         return {f.name: plain(getattr(value, f.name)) for f in dataclasses.fields(value)}
     families = {cls.__name__ for cls in type(value).__mro__}

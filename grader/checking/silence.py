@@ -58,8 +58,8 @@ def silence() -> Iterator[Printed]:
         printed.write(data.get("text/plain", "") + "\n")
 
     with ExitStack() as stack:
-        stack.enter_context(redirect_stdout(printed))  # type: ignore[type-var]
-        stack.enter_context(redirect_stderr(printed))  # type: ignore[type-var]
+        stack.enter_context(redirect_stdout(printed))
+        stack.enter_context(redirect_stderr(printed))
         stack.enter_context(_replaced(builtins, "input", _no_keyboard))
         stack.enter_context(_replaced(sys, "breakpointhook", _no_keyboard))
         if (kernel := shell()) is not None:

@@ -62,7 +62,7 @@ def no_shadows() -> str:
     found = [*folder.glob("*.py"), *(path.parent for path in folder.glob("*/__init__.py"))]
     if shadows := sorted(path.name for path in found if path.stem in names and folder != ROOT):
         raise CourseError(
-            f"{', '.join(shadows)} in {folder} shadows a package that the lessons import. Rename it."
+            f"{', '.join(shadows)} in {folder} shadows a package of the lessons. Rename it."
         )
     return "no file of yours hides a package"
 

@@ -1,4 +1,4 @@
-"""A learner's notebook on a new lesson's skeleton. Cells move whole: nothing is merged inside one."""
+"""A learner's notebook on a new lesson's skeleton. Cells move whole: none is merged inside."""
 
 import copy
 import re
@@ -71,7 +71,7 @@ def counterparts(old: list[Cell], new: list[Cell]) -> dict[int, int]:
 
 
 def _carried(mine: Cell, theirs: Cell) -> Cell:
-    """The learner's cell under the new cell's id and marks, or the new one if they left it alone."""
+    """The learner's cell under the new cell's id and marks, or the new one if it is untouched."""
     if is_untouched(mine) and cells.source_of(mine) != cells.source_of(theirs):
         return theirs
     metadata = {**_metadata(mine), **theirs["metadata"]}
@@ -99,7 +99,7 @@ def merge_notebooks(old: Notebook, new: Notebook) -> Notebook:
     exercises = {_grading(cell).get("grade_id") for cell in skeleton}
     taken = {cell["id"] for cell in skeleton}
     followers: dict[int, list[Cell]] = defaultdict(list)
-    homeless = []
+    homeless: list[Cell] = []
     neighbour = -1
     for at, cell in enumerate(old["cells"]):
         if at in places:
