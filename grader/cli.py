@@ -4,7 +4,8 @@ import argparse
 import importlib
 import io
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from course.errors import CourseError
 
@@ -24,11 +25,8 @@ COMMANDS = {
 }
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    arguments = list(sys.argv[1:] if argv is None else argv)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # a token may be in any script, the locale not
-            stream.reconfigure(errors="backslashreplace")
+def parse(arguments: list[str]) -> Callable[[], int]:
+    """The command that these arguments ask for, ready to run."""
     parser = argparse.ArgumentParser(
         prog="token-school",
         description="Learn how text becomes a language model's input and output.",
@@ -41,8 +39,16 @@ def main(argv: Sequence[str] | None = None) -> int:
             module = importlib.import_module(f"grader.commands.{module_name}")
             module.configure(command)
     args = parser.parse_args(arguments)
+    return partial(module.run, args)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a token may be in any script, the locale not
+            stream.reconfigure(errors="backslashreplace")
+    command = parse(list(sys.argv[1:] if argv is None else argv))
     try:
-        return module.run(args)
+        return command()
     except (CourseError, OSError) as error:
         print(f"token-school: {error}", file=sys.stderr)
         return 2

@@ -142,7 +142,5 @@ def examine(test: Callable[[], str]) -> tuple[bool, str]:
         return True, test()
     except CourseError as error:
         return False, str(error)
-    except (
-        Exception
-    ) as error:  # a broken install can fail in any way, and the rest should still run
+    except Exception as error:  # a broken install can fail in any way
         return False, f"{type(error).__name__}: {error}. {_REINSTALL}"
