@@ -59,7 +59,7 @@ def request_flops(
 def bits_per_byte(loss: float, token_count: int, text: str) -> float:
     """The bits that a model needs for each UTF-8 byte of `text`, not rounded.
 
-    `text` is not empty and was encoded as `token_count` tokens. `loss` is their mean, in nats.
+    `text` is not empty and was encoded as `token_count` tokens, whose mean loss is `loss` nats.
 
     >>> round(bits_per_byte(math.log(256), 3, "a café"), 3)  # 3 tokens of 8 bits, in 7 bytes
     3.429
@@ -78,7 +78,8 @@ def audit_frequencies(
     rare one does occur, but fewer than `enough` times. Both lists are in ascending order. The
     share runs from 0 to 1, and is 0.0 if `ids` is empty.
 
-    Count in one pass: the check includes 50,000 ids from a vocabulary of 50,000.
+    The check includes 50,000 ids from a vocabulary of 50,000, so do not search a list once for
+    each id.
 
     >>> audit_frequencies([3, 1, 1, 1, 3, 0, 1, 1], vocab_size=5, enough=3)
     ([2, 4], [0, 3], 0.375)
@@ -94,9 +95,9 @@ def audit_frequencies(
 def lay_out_specials(ranks: Ranks, names: Sequence[str], slots: int) -> dict[str, int]:
     """Give `slots` consecutive ids to special tokens, starting just above the highest in `ranks`.
 
-    `names` come first, in the order given. The slots left over are called "<|reserved_0|>",
-    "<|reserved_1|>" and so on; none of `names` has that form. `ranks` is not empty, but its ids
-    may have gaps and come in any order.
+    `names`, a list or a tuple, come first, in the order given. The slots left over are called
+    "<|reserved_0|>", "<|reserved_1|>" and so on; none of `names` has that form. `ranks` is not
+    empty, but its ids may have gaps and come in any order.
 
     Raise ValueError if a name comes twice, or if there are more names than slots.
 

@@ -30,10 +30,9 @@ def shape_of(name):
     return shape.d_model, shape.tied, parameters(shape)["Body"]
 
 
-@pytest.fixture(scope="module")
-def requests():
+def requests_in(*languages):
     declaration = load_declaration()
-    articles = [declaration[name] for name in ("English", "Spanish", "Japanese", "Hindi")]
+    articles = [declaration[name] for name in languages]
     prompt = "\n".join(article for each in articles for article in each[:20])
     reply = "\n".join(article for each in articles for article in each[20:])
     pattern, found = load_pattern("o200k_base"), {}
@@ -41,6 +40,11 @@ def requests():
         ranks = {t: rank for t, rank in load_ranks("o200k_base").items() if rank < size - 256}
         found[size] = tuple(tokens_needed(text, ranks, pattern) for text in (prompt, reply))
     return found
+
+
+@pytest.fixture(scope="module")
+def requests():
+    return requests_in("English", "Spanish", "Japanese", "Hindi")
 
 
 @pytest.mark.parametrize("tied", [True, False])
@@ -73,6 +77,16 @@ def test_the_shares_of_real_models():
     assert embedding_parameters(32_000, 4096, True) > sum(parameters(MODELS["GPT-2"]).values())
 
 
+def test_the_sizes_in_the_opening_and_the_interview():
+    sizes = [MODELS[name].vocab_size for name in ("Llama-2-7B", "Llama-3-8B", "Gemma 2B")]
+    assert [round(size / 32_000) for size in sizes] == [1, 4, 8]
+    gemma, llama_2, llama_3 = (
+        parameters(MODELS[name]) for name in ("Gemma 2B", "Llama-2-7B", "Llama-3-8B")
+    )
+    assert sum(gemma.values()) < sum(llama_2.values()) < sum(llama_3.values())
+    assert 0.06 < llama_3["Table"] / sum(llama_3.values()) < 0.07
+
+
 def test_the_cache_is_that_of_llama_3():
     shape = MODELS["Llama-3-8B"]
     assert (shape.depth, shape.key_value * shape.d_model) == (32, 1024)
@@ -101,6 +115,11 @@ def test_the_decision(requests, name, memory, slack, size):
     assert choose_vocab_size(requests, *shape_of(name), memory, slack) == size
 
 
+def test_english_alone_needs_a_smaller_table_on_the_server():
+    server = *shape_of("Llama-3-8B"), 20_000_000_000, 0.05
+    assert choose_vocab_size(requests_in("English"), *server) == 64_000
+
+
 @pytest.mark.parametrize("trainer", [answers, stand_ins], ids=["own", "stand-in"])
 def test_the_rare_tail_under_either_rule_for_ties(trainer):
     text, pattern = load_corpus("en_novel")[:1_100_000], load_pattern("r50k_base")
@@ -110,6 +129,10 @@ def test_the_rare_tail_under_either_rule_for_ties(trainer):
     assert round(len(ids) / 16_384) == 15
     assert len(unused) + len(rare) > 0.8 * 16_384
     assert share < 0.2
+
+    largest = LanguageModel(16_384, d_model=64, layers=2, context=32, seed=0)
+    positions_read = 130e9 / (6 * sum(weights.numel() for weights in largest.parameters()))
+    assert positions_read < len(ids) / 10
 
     ids = encode(text, answers.build_ranks(merges[: 1024 - 256]), pattern)
     unused, rare, _ = audit_frequencies(ids, 1024, 10)

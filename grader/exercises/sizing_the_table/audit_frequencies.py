@@ -22,6 +22,7 @@ def cases(rng: Random) -> Iterator[Case]:
     for enough in (1, 2, 3, 4):
         yield Case([3, 1, 1, 1, 3, 0], 6, enough)
     yield Case([16, 8, 1], 17, 2)  # a set would list these out of order
+    yield Case([0, 2, 3, 4, 5, 6, 7], 9, 1)  # and likewise the unused ids here
     for size in range(5, 45, 2):
         weights = [rng.random() ** 4 for _ in range(size)]
         yield Case(rng.choices(range(size), weights, k=3 * size), size, rng.randint(2, 6))
@@ -38,6 +39,6 @@ EXERCISE = Exercise(
         "Unused means a count of 0, and rare means `0 < count < enough`. The share adds up the "
         "rare ids' counts, not the number of rare ids.",
         "The share is `sum(counts[i] for i in rare) / len(ids)`, unless `ids` is empty. Do not "
-        "call `ids.count` in a loop: each call reads the whole list.",
+        "use `ids.count(i)`, `i in ids` or `i in rare` in a loop: each searches a whole list.",
     ),
 )

@@ -11,7 +11,7 @@ def cases(rng: Random) -> Iterator[Case]:
     for slots in range(4):
         for count in range(slots + 1):
             yield Case(two, list(NAMES[:count]), slots)
-    for ranks in ({b"a": 0, b"b": 5}, {b"a": 1, b"b": 0}, {b"a": 7}):
+    for ranks in ({b"a": 0, b"b": 5}, {b"b": 1, b"a": 0}, {b"b": 0, b"a": 1}, {b"a": 7}):
         yield Case(ranks, ["<|end|>"], 2)
     yield Case(two, ("<|user|>", "<|end|>"), 3)
     yield Case(two, ["<|end|>"], 0, raises=ValueError)
@@ -21,7 +21,7 @@ def cases(rng: Random) -> Iterator[Case]:
     for size in range(2, 14):
         ids = rng.sample(range(rng.choice((size, 300))), size)
         names = rng.sample(NAMES, rng.randint(1, len(NAMES)))
-        ranks = {bytes([97 + at]): i for at, i in enumerate(ids)}
+        ranks = {bytes([byte]): i for byte, i in zip(rng.sample(range(97, 123), size), ids)}
         yield Case(ranks, names, len(names) + rng.randint(0, 12))
 
 

@@ -162,7 +162,7 @@ questions:
     inline: true
     prompt: >-
       Two models are scored on the same held-out text. One reads bytes and has a loss of 2.1 a
-      token. The other has 16,000 tokens and a loss of 7.0. Which predicts the text better?
+      token. The other has a vocabulary of 16,000 and a loss of 7.0. Which predicts the text better?
     options:
       - text: You can't say until you know how many tokens each took.
         right: true
@@ -259,6 +259,6 @@ interviews:
       Tying uses one matrix for both, which saves vocabulary times width parameters, so usually yes.
     senior: >-
       It depends on the share. GPT-2's table is 31% of the model, so a second copy would be dear. In
-      a model of billions it is a few percent, and Llama-3-8B leaves the two apart, free to do their
-      different jobs. Tying saves memory and no arithmetic, since the head still scores every token.
-      It also means that the softmax moves rows whose tokens never occur.
+      Llama-3-8B each copy is under 7%, and it leaves the two apart, free to do their different
+      jobs. Tying saves memory and no arithmetic, since the head still scores every token. It also
+      means that training moves the rows of tokens that never occur, as it pushes their scores down.

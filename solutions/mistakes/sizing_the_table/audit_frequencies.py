@@ -69,3 +69,14 @@ def order_of_appearance(ids: Sequence[int], vocab_size: int, enough: int) -> Aud
 def empty_not_handled(ids: Sequence[int], vocab_size: int, enough: int) -> Audit:
     unused, rare, share = by_tally(ids, vocab_size, enough)
     return unused, rare, share * len(ids) / len(ids)
+
+
+@mistake("With no ids at all, every id of the vocabulary is unused.")
+def nothing_unused_when_empty(ids: Sequence[int], vocab_size: int, enough: int) -> Audit:
+    return by_tally(ids, vocab_size, enough) if ids else ([], [], 0.0)
+
+
+@mistake("The unused ids are out of order, as a set may leave them. Sort them.")
+def unused_in_set_order(ids: Sequence[int], vocab_size: int, enough: int) -> Audit:
+    _, rare, share = by_tally(ids, vocab_size, enough)
+    return list(set(range(vocab_size)) - set(ids)), rare, share

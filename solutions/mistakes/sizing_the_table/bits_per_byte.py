@@ -41,3 +41,13 @@ def characters_not_bytes(loss: float, token_count: int, text: str) -> float:
 @mistake("The ratio is upside down. Multiply by the tokens, and divide by the bytes.")
 def ratio_upside_down(loss: float, token_count: int, text: str) -> float:
     return loss / math.log(2) * len(text.encode()) / token_count
+
+
+@mistake("This is close, but something is rounded. Use `math.log(2)`, and do not round the result.")
+def ln2_rounded(loss: float, token_count: int, text: str) -> float:
+    return loss * token_count / 0.693 / len(text.encode())
+
+
+@mistake("This is close, but rounded. The example rounds only to show it: return every digit.")
+def result_rounded(loss: float, token_count: int, text: str) -> float:
+    return round(by_bytes_a_token(loss, token_count, text), 3)

@@ -74,7 +74,8 @@ def untied_head_forgotten(
 
 
 @mistake(
-    "This is the cheapest size, but a smaller one comes within `slack` of it. Prefer that one."
+    "This is the cheapest size, but a smaller one takes at most (1 + `slack`) times its work. "
+    "Prefer that one."
 )
 def slack_ignored(
     candidates: Candidates, d_model: int, tied: bool, body: int, max_bytes: int, slack: float
@@ -135,3 +136,38 @@ def none_when_nothing_fits(
     if not _fitting(candidates, d_model, tied, body, max_bytes):
         return None
     return in_order(candidates, d_model, tied, body, max_bytes, slack)
+
+
+@mistake("It looks as if you add `body` to bytes. It counts parameters, and each takes 2 bytes.")
+def body_taken_for_bytes(
+    candidates: Candidates, d_model: int, tied: bool, body: int, max_bytes: int, slack: float
+) -> int:
+    return in_order(candidates, d_model, tied, body, max_bytes + body, slack)
+
+
+@mistake("It looks as if you compare only the decoding. A request's work includes its prefill.")
+def prefill_left_out(
+    candidates: Candidates, d_model: int, tied: bool, body: int, max_bytes: int, slack: float
+) -> int:
+    fitting = _fitting(candidates, d_model, tied, body, max_bytes)
+    work = {size: (reply - 1) * (body + size * d_model) for size, (_, reply) in fitting.items()}
+    return min(size for size in work if work[size] <= (1 + slack) * min(work.values()))
+
+
+@mistake("Of the sizes that are nearly the cheapest, you take the largest. Take the smallest.")
+def largest_that_is_close(
+    candidates: Candidates, d_model: int, tied: bool, body: int, max_bytes: int, slack: float
+) -> int:
+    work = _work(_fitting(candidates, d_model, tied, body, max_bytes), d_model, body)
+    return max(size for size in work if work[size] <= (1 + slack) * min(work.values()))
+
+
+@mistake(
+    "It looks as if an untied model does more work. It takes more memory, but only its head does "
+    "arithmetic, as in a tied one."
+)
+def untied_work_doubled(
+    candidates: Candidates, d_model: int, tied: bool, body: int, max_bytes: int, slack: float
+) -> int:
+    fitting = _fitting(candidates, d_model, tied, body, max_bytes)
+    return _first_close(_work(fitting, d_model * (2 - tied), body), slack)

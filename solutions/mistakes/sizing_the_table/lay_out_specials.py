@@ -78,3 +78,21 @@ def repeated_name_accepted(ranks: Ranks, names: Sequence[str], slots: int) -> di
 )
 def overflow_accepted(ranks: Ranks, names: Sequence[str], slots: int) -> dict[str, int]:
     return one_at_a_time(ranks, names, max(slots, len(names)))
+
+
+@mistake(
+    "It looks as if you take the id of the token that sorts last. `max(ranks)` compares the "
+    "tokens: the ids are `ranks.values()`."
+)
+def starts_after_the_greatest_token(
+    ranks: Ranks, names: Sequence[str], slots: int
+) -> dict[str, int]:
+    layout = one_at_a_time(ranks, names, slots)
+    return {name: i for i, name in enumerate(layout, ranks[max(ranks)] + 1)}
+
+
+@mistake("The names may fill every slot. Raise only if there are more names than slots.")
+def full_layout_refused(ranks: Ranks, names: Sequence[str], slots: int) -> dict[str, int]:
+    if len(names) >= slots:
+        raise ValueError
+    return one_at_a_time(ranks, names, slots)

@@ -64,3 +64,25 @@ def lookup_charged(
 ) -> tuple[int, int]:
     head = 2 * vocab_size * d_model
     return 2 * (prompt_tokens * body + head), 2 * (reply_tokens - 1) * (body + head)
+
+
+@mistake("The head is a matrix: it has `d_model` parameters for each token of the vocabulary.")
+def head_without_width(
+    prompt_tokens: int, reply_tokens: int, vocab_size: int, d_model: int, body: int
+) -> tuple[int, int]:
+    return pass_by_pass(prompt_tokens, reply_tokens, vocab_size, 1, body)
+
+
+@mistake("Prefill is one position short. The last goes through the body as well as the head.")
+def last_position_skips_the_body(
+    prompt_tokens: int, reply_tokens: int, vocab_size: int, d_model: int, body: int
+) -> tuple[int, int]:
+    return pass_by_pass(prompt_tokens - 1, reply_tokens, vocab_size, d_model, body)
+
+
+@mistake("Your prefill counts the head at half its work. Like the body, it takes 2 a parameter.")
+def prefill_head_not_doubled(
+    prompt_tokens: int, reply_tokens: int, vocab_size: int, d_model: int, body: int
+) -> tuple[int, int]:
+    head = vocab_size * d_model
+    return 2 * prompt_tokens * body + head, 2 * (reply_tokens - 1) * (body + head)

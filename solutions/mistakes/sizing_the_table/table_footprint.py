@@ -68,3 +68,28 @@ def bytes_as_float(
 ) -> tuple[float, float]:
     count = _count(vocab_size, d_model, tied)
     return count * bits / 8, count / (count + body)
+
+
+@mistake("Your bytes include the body. Count only those of the table and the head.")
+def body_in_the_bytes(
+    vocab_size: int, d_model: int, tied: bool, body: int, bits: int
+) -> tuple[int, float]:
+    count = _count(vocab_size, d_model, tied)
+    return (count + body) * bits // 8, count / (count + body)
+
+
+@mistake("Your share leaves out an untied head. Count table and head together.")
+def share_of_the_table_alone(
+    vocab_size: int, d_model: int, tied: bool, body: int, bits: int
+) -> tuple[int, float]:
+    count = _count(vocab_size, d_model, tied)
+    return count * bits // 8, vocab_size * d_model / (count + body)
+
+
+@mistake("Your share mixes bytes with `body`, which counts parameters. Use parameters for both.")
+def share_of_mixed_units(
+    vocab_size: int, d_model: int, tied: bool, body: int, bits: int
+) -> tuple[int, float]:
+    count = _count(vocab_size, d_model, tied)
+    size = count * bits // 8
+    return size, size / (size + body)
