@@ -186,7 +186,8 @@ def _save(folder: ClassFolder, lesson: Lesson, notebook: Notebook, before: Noteb
     if known and (odd := known ^ _grade_ids(notebook)):
         raise CourseError(
             f"Lesson {lesson.number} has grades already, so nbgrader lets no cell be added or "
-            f"removed ({', '.join(sorted(odd))}). To drop a question, give it 0 points."
+            f"removed ({', '.join(sorted(odd))}). To drop a question, give it 0 points: "
+            "with --drop, --quiz 0, or --written and the same text."
         )
     _hide_tests(notebook, folder, lesson)
     if notebook != before:

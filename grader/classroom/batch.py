@@ -17,6 +17,7 @@ from grader.classroom.folder import ClassFolder, write_if_changed
 from grader.classroom.gradebook import open_book
 from grader.classroom.intake import Layout, Upload, take_in
 from grader.classroom.marking import Packet
+from grader.classroom.mending import with_mends
 from grader.classroom.publishing import Publisher, bookkeeping
 from grader.classroom.results import Marked, Result
 from grader.classroom.sandbox import walls
@@ -64,8 +65,9 @@ def _packet(upload: Upload) -> Packet:
 
 
 class _Progress:
-    def __init__(self, total: int) -> None:
-        self.total, self.done, self.shown = total, 0, 0.0
+    def __init__(self, total: int, settled: int) -> None:
+        self.total, self.settled = total, settled  # those needed no run, and took no time
+        self.done, self.shown = 0, 0.0
         self.started = time.monotonic()
 
     def step(self) -> None:
@@ -75,7 +77,7 @@ class _Progress:
             self.shown = now
             left = (now - self.started) / self.done * (self.total - self.done)
             rest = f", about {left / 60:.0f} min left" if left > 90 and self.done > 4 else ""
-            line = f"Graded {self.done} of {self.total}{rest}"
+            line = f"Graded {self.settled + self.done} of {self.settled + self.total}{rest}"
             redrawn = f"\r{line:50}" + "\n" * last
             print(redrawn if terminal else f"{line}\n", end="", file=sys.stderr, flush=True)
 
@@ -100,7 +102,16 @@ class _Batch:
             list(upload.notes),
             dict(upload.bookkeeping),
             self.paper.maxima,
+            upload.original,
         )
+
+    def _kept(self, key: str) -> tuple[Path, bool]:
+        """A student's folder in `submitted`, and whether that is where the download is."""
+        kept = self.folder.of_student("submitted", key, self.paper.lesson)
+        return kept, kept.is_relative_to(self.source) or self.source.is_relative_to(kept)
+
+    def current(self, upload: Upload, key: str) -> tuple[Upload, str]:
+        return with_mends(upload, self.publisher.results.load(key), *self._kept(key)), key
 
     def is_done(self, upload: Upload, key: str) -> bool:
         old = self.publisher.results.load(key)
@@ -120,15 +131,15 @@ class _Batch:
     def finish(self, upload: Upload, key: str, marked: Marked) -> None:
         result, old = self._result(upload, key, marked), self.publisher.results.load(key)
         # Formgrader lists `submitted`, and there the instructor finds what needs review.
-        kept = self.folder.of_student("submitted", key, self.paper.lesson)
-        if not (kept.is_relative_to(self.source) or self.source.is_relative_to(kept)):
+        kept, in_place = self._kept(key)
+        if not (in_place or upload.original):
             shutil.rmtree(kept, ignore_errors=True)
             shutil.copytree(upload.folder, kept, dirs_exist_ok=True)
             for name, text in bookkeeping(result).items():
                 write_if_changed(kept / name, text)
         self.publisher.publish(result, resubmitted=bool(old and old.digest != result.digest))
 
-    def mark(self, todo: list[tuple[Upload, str]]) -> None:
+    def mark(self, todo: list[tuple[Upload, str]], settled: int) -> None:
         options, paper = self.options, self.paper.dumps()
         hide = (self.folder.root, self.source, find_workspace())
         rules = Rules(self.folder.limits, options.sandbox, tuple(map(str, hide)))
@@ -143,7 +154,7 @@ class _Batch:
                 raise CourseError(f"A sandbox is required, but {pool.obstacles[0]}.")
             self.warnings = [walls.warning(reason) for reason in pool.obstacles[:1]]
             say(self.warnings[0] if self.warnings else "Each runs in a bubblewrap sandbox.")
-            progress = _Progress(len(todo))
+            progress = _Progress(len(todo), settled)
             for (upload, key), marked in pool.mark((one, _packet(one[0])) for one in todo):
                 self.finish(upload, key, marked)
                 progress.step()
@@ -161,7 +172,7 @@ def grade(
         book = stack.enter_context(open_book(folder, prepare(folder, lesson)))
         publisher = Publisher(folder, book)
         batch = _Batch(publisher, source, options)
-        everyone = list(zip(intake.uploads, _keys(intake.uploads, book.students())))
+        everyone = list(map(batch.current, intake.uploads, _keys(intake.uploads, book.students())))
         changed = [one for one in everyone if not batch.is_done(*one)]
         say(
             f"Lesson {lesson.number}, {intake.layout} layout: {len(everyone)} handed in, "
@@ -173,7 +184,7 @@ def grade(
             if upload.problem:
                 batch.finish(upload, key, Marked(problem=upload.problem))
         if todo := [one for one in changed if not one[0].problem]:
-            batch.mark(todo)
+            batch.mark(todo, len(changed) - len(todo))
         publisher.refresh([*batch.warnings, *intake.notes])
         for _, key in everyone:
             result = publisher.results.load(key)

@@ -88,8 +88,8 @@ def release(folder: ClassFolder, papers: Sequence[Paper]) -> Path:
     for paper in papers:
         lesson = paper.lesson
         files[f"lessons/{lesson.filename}"] = folder.released(lesson).read_bytes()
-        for name, points in paper.points.items():
-            if points != catalog.exercise(name).points:
+        for name in catalog.names(lesson):
+            if (points := paper.points.get(name, 0)) != catalog.exercise(name).points:
                 module = f"grader/exercises/{lesson.topic}/{name}.py"
                 files[module] += _POINTS.format(points=points).encode()
     name, data = wheel(files)

@@ -111,7 +111,7 @@ class ClassFolder:
         if (lesson := find_lesson(key)) not in self.lessons:
             raise CourseError(
                 f"Lesson {lesson.number} is not in this class. "
-                f"`token-school class init {self.root} --lessons {lesson.number}` adds it."
+                f'`token-school class init "{self.root}" --lessons {lesson.number}` adds it.'
             )
         return lesson
 

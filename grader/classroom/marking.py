@@ -16,6 +16,7 @@ from grader.checking.attempt import Attempt
 from grader.checking.expected import Expected, load_expected
 from grader.checking.verdict import Status, Verdict, decide
 from grader.classroom.choosing import Candidate, Choice, choose
+from grader.classroom.opening import with_opening
 from grader.classroom.paper import Paper, Written, course_digest, marking
 from grader.classroom.repeats import repeated_cases
 from grader.classroom.results import Marked, Question
@@ -70,7 +71,8 @@ class Marker:
             Task(name, values.seed, values.parameters, self.repeats[name] if values.seed else [])
             for name, values in expected.items()
         ]
-        job = Job(self.paper.lesson_number, work.code, tasks, str(PurePosixPath(work.name).parent))
+        code = with_opening(work.code, self.paper.lesson)
+        job = Job(self.paper.lesson_number, code, tasks, str(PurePosixPath(work.name).parent))
         return dict(zip(expected, supervise(job, launch)))
 
     def _verdicts(self, work: Candidate, files: Mapping[str, bytes]) -> dict[str, Verdict]:
@@ -103,6 +105,8 @@ class Marker:
             return Marked(problem=str(error))
         work, verdicts = max(tried, key=lambda pair: self._score(pair[1]))
         quiz, flags = self._quiz(work, packet)
+        if {verdict.status for verdict in verdicts.values()} == {"not_started"}:
+            flags.append(f"No exercise is started in {work.name}. It may be the wrong copy.")
         if choice.unreadable:
             flags.append(f"{work.name} was graded, but: {' '.join(choice.unreadable[:3])}")
         return Marked(

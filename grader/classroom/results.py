@@ -73,6 +73,7 @@ class Result:
     intake_notes: list[str] = field(default_factory=list)
     bookkeeping: dict[str, str] = field(default_factory=dict)
     maxima: dict[str, float] = field(default_factory=dict)  # behind the gradebook's scores
+    original: str = ""  # `Upload.original`
 
 
 def _verdict(data: dict[str, Any]) -> Verdict:

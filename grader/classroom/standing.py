@@ -39,10 +39,14 @@ class Standing:
     @property
     def held(self) -> str:
         """Why no number may be exported yet."""
-        if self.problem or not self.unmarked:
-            return self.problem
+        if not self.unmarked:
+            return ""
+        rest = f"Still to be marked in formgrader: {', '.join(self.unmarked)}."
+        if self.problem:
+            begun = any(grade.manual is not None for grade in self.grades.values())
+            return f"{self.problem} {rest}" if begun else self.problem
         if set(self.unmarked).issubset(question.grade_id for question in self.paper.written):
-            return f"Still to be marked in formgrader: {', '.join(self.unmarked)}."
+            return rest
         return "The assignment has changed since this was graded. Run `class grade` again."
 
     @property

@@ -122,6 +122,37 @@ def test_only_what_changed_is_graded_and_marks_by_hand_stay(folder, tmp_path):
     assert grade(folder, tmp_path)["b"]["points"] is None
 
 
+@pytest.mark.parametrize("in_place", [False, True])
+def test_a_mended_upload_counts_until_the_student_hands_in_again(folder, tmp_path, in_place):
+    name = f"one_LATE_11_5_{FILE}"
+    download = hand_in(tmp_path, {"lms": {name: "{"}}) / "lms"
+    assert grade(folder, download)["11"]["status"] == "needs_review"
+    kept = hand_in(folder / "submitted" / "11", {STEM: solved(folder)}) / STEM / FILE
+    mended = kept.read_bytes()
+    assert grade(folder, folder / "submitted" if in_place else download)["11"]["points"] == FULL
+    report = (folder / "reports" / f"{STEM}.html").read_text(encoding="utf-8")
+    assert "Late." in report and "as mended" in report
+    assert "1 unchanged" in school("grade", folder, download, "--lesson", 2).err
+    assert grade(folder, download, "--force")["11"]["points"] == FULL
+    assert kept.read_bytes() == mended
+
+    hand_in(tmp_path, {"lms": {name: solved(folder, merge=WRONG)}})
+    assert grade(folder, download)["11"]["points"] == FULL - 2
+    assert kept.read_bytes() == (download / name).read_bytes()
+
+
+def test_a_review_says_what_is_left_to_mark(folder, tmp_path):
+    school("init", folder, "--quiz")
+    hand_in(tmp_path, {"a": {"a.pdf": "%PDF"}, "b": solved(folder)})
+    ran = school("grade", folder, tmp_path, "--lesson", 2, "--jobs", 1)
+    assert "2 to grade" in ran.err and "Graded 2 of 2" in ran.err
+    with gradebook(folder) as book:
+        for name in NAMES:
+            book.find_grade(f"check_{name}", STEM, STEM, "a").manual_score = 1
+        book.db.commit()
+    assert "a.pdf. Still to be marked in formgrader: graded_quiz." in school("export", folder).out
+
+
 def test_an_older_download_does_not_undo_a_later_attempt(folder, tmp_path):
     for day, notebook in ((2, solved(folder, merge=WRONG)), (1, solved(folder))):
         upload = {FILE: notebook, "timestamp.txt": f"2026-03-0{day} 10:00:00.000000 UTC"}

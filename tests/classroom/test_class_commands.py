@@ -181,8 +181,9 @@ def test_the_released_package_installs_checks_diagnoses_and_hints(released, tmp_
     ).stdout
     for text in (str(tmp_path / "site"), "Hint 1", "has no answers", "part in two merges"):
         assert text in printed
-    checked = {e["name"]: e["points"] for e in json.loads(printed.splitlines()[-1])["exercises"]}
-    assert (checked["merge"], checked["best_pair"]) == (7, 0)
+    checked = {e["name"]: e for e in json.loads(printed.splitlines()[-1])["exercises"]}
+    assert (checked["merge"]["points"], checked["best_pair"]["points"]) == (7, 0)
+    assert checked["build_ranks"]["max_points"] == 0  # the class has dropped it
 
 
 def test_a_canvas_sheet_is_filled_in(folder, tmp_path):

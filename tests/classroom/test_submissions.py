@@ -57,6 +57,10 @@ def is_check(cell):
     return cell["id"].startswith("ts-check")
 
 
+def is_setup(cell):
+    return cells.SETUP in cell["metadata"].get("tags", ())
+
+
 def full_marks(folder):
     def right(**instead):
         return solved(folder, **instead)
@@ -75,6 +79,12 @@ def full_marks(folder):
         "checks_deleted": edited(right(), lambda cell: [cell] * (not is_check(cell))),
         "metadata_stripped": edited(right(), lambda c: [{**c, "metadata": {}, "id": "x"}]),
         "answer_below_its_check": with_last(right(merge=""), MERGE),
+        "imports_deleted": edited(right(), lambda cell: [cell] * (not is_setup(cell))),
+        "imports_changed": edited(
+            right(), lambda c: [code_cell("import re") if is_setup(c) else c]
+        ),
+        "cells_reversed": {**right(), "cells": right()["cells"][::-1]},
+        "only_the_answers": {"answers.py": "\n\n".join(map(right_answer, NAMES))},
         "renamed": {"lesson (1).ipynb": right()},
         "beside_the_original": {FILE: blank(folder), f"{STEM}-1.ipynb": right()},
         "stubs_left_in": {
@@ -224,7 +234,9 @@ def test_json_has_the_agreed_form(graded):
     assert (merge["points"], merge["max_points"], merge["mistake"]) == (0, 2, "overlapping_merge")
 
 
-def test_a_blank_lesson_is_a_zero(graded):
+def test_a_blank_lesson_is_a_zero_and_worth_a_look(course, graded):
+    report = (course / "reports" / f"{STEM}.html").read_text(encoding="utf-8")
+    assert report.count("may be the wrong copy") == 1
     assert graded["blank"]["points"] == 0
     assert set(statuses(graded["blank"]).values()) == {"not_started"}
 

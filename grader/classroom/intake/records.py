@@ -51,6 +51,8 @@ class Upload:
     bookkeeping: Mapping[str, str] = field(default_factory=dict)
     """nbgrader's `timestamp.txt` and `submission_secret.txt`, by name, if the upload had them.
     `nbgrader release_feedback` wants them beside the feedback."""
+    original: str = ""
+    """If the instructor has mended these files, the digest of what the student handed in."""
 
     @property
     def candidates(self) -> tuple[Path, ...]:

@@ -74,6 +74,23 @@ def take_in(
     return Intake(found.layout, tuple(uploads), tuple(notes))
 
 
+def retake(upload: Upload, copy: Path) -> Upload | None:
+    """The upload as a copy of its folder now stands. None if that is gone or has not changed."""
+    limits = Limits()
+    entries = list_folder(copy, limits, skip=upload.folder) if copy.is_dir() else []
+    files = [e for e in entries if e.kind == "file" and e.parts not in _BOOKKEEPING]
+
+    def unchanged(entry: Entry) -> bool:
+        mine, theirs = upload.folder.joinpath(*entry.parts), copy.joinpath(*entry.parts)
+        return mine.is_file() and theirs.is_file() and mine.read_bytes() == theirs.read_bytes()
+
+    if not files or (len(files) == len(upload.files) and all(map(unchanged, files))):
+        return None
+    label = Label(upload.student, upload.name, late=upload.late, submitted=upload.submitted)
+    taken, _ = _take([(label, entry) for entry in files], upload.folder, limits)
+    return None if taken.digest == upload.digest else replace(taken, bookkeeping=upload.bookkeeping)
+
+
 @contextmanager
 def _listing(source: Path, work: Path, limits: Limits) -> Iterator[list[Entry]]:
     if source.is_dir():
