@@ -6,6 +6,7 @@ import io
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
 from course.views import show
@@ -84,6 +85,13 @@ def draw_lines(
         axes.legend()
 
 
+def _label_rows(axes: "Axes", labels: Sequence[str], series: Series, unit: str) -> None:
+    axes.set_yticks(range(len(labels)), labels)
+    axes.set(xlabel=unit, ylim=(len(labels) - 0.5, -0.5))
+    if len(series) > 1:
+        axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=min(len(series), 3))
+
+
 def draw_bars(
     axes: "Axes", labels: Sequence[str], series: Series, unit: str, fmt: str = "{:,.2f}"
 ) -> None:
@@ -94,11 +102,8 @@ def draw_bars(
         hatch = _HATCHES[index % len(_HATCHES)]
         bars = axes.barh(places, values, thickness, label=name, hatch=hatch)
         axes.bar_label(bars, [fmt.format(value) for value in values], padding=3, fontsize=8)
-    axes.set_yticks(range(len(labels)), labels)
-    axes.set(xlabel=unit, ylim=(len(labels) - 0.5, -0.5))
+    _label_rows(axes, labels, series, unit)
     axes.margins(x=0.12)
-    if len(series) > 1:
-        axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=min(len(series), 3))
 
 
 def plot_lines(
@@ -122,3 +127,21 @@ def plot_bars(
     height = 1.5 + len(labels) * (0.12 + 0.17 * len(series))
     with figure(title, f"Bar chart of {unit} for {', '.join(labels)}.", height=height) as axes:
         draw_bars(axes, labels, series, unit, fmt)
+
+
+def plot_dots(
+    title: str, labels: Sequence[str], series: Series, unit: str, fmt: str = "{:,.2f}"
+) -> None:
+    """Display a row of dots for each label, where bars would fill more than a screen."""
+    alt = f"Dot chart of {unit} under {', '.join(series)}, for {', '.join(labels)}."
+    with figure(title, alt, height=1.3 + 0.22 * len(labels)) as axes:
+        rows = range(len(labels))
+        for row, values in zip(rows, zip(*series.values())):
+            axes.hlines(row, min(values), max(values), color="#bbbbbb", zorder=1)
+            for end, side, gap in ((min(values), "right", -6), (max(values), "left", 6)):
+                where = {"xytext": (gap, 0), "textcoords": "offset points"}
+                axes.annotate(fmt.format(end), (end, row), ha=side, va="center", size=8, **where)
+        for (name, dots), marker in zip(series.items(), cycle(_MARKERS)):
+            axes.plot(dots, rows, marker, label=name, ms=5.5)
+        _label_rows(axes, labels, series, unit)
+        axes.margins(x=0.08)

@@ -49,6 +49,10 @@ class TiedModel(nn.Module):
 
     Keep the `table` and `body` that you are given, as they are, and add no parameter of your own.
     `body` maps vectors (B, T, d) to vectors (B, T, d). The table's matrix is `table.weight`.
+
+    >>> table = nn.Embedding.from_pretrained(torch.tensor([[1.0, 0.0], [2.0, 3.0]]))
+    >>> TiedModel(table, nn.Identity())(torch.tensor([[1]])).tolist()
+    [[[2.0, 13.0]]]
     """
 
     def __init__(self, table: nn.Embedding, body: nn.Module) -> None:
@@ -124,6 +128,10 @@ def generate(
     on the device of its parameters. Sample from the last position, never an id from `vocab_size`
     on. The model runs with gradients off. Between two ids they are on or off as the caller had
     them. `model` may be any module, and `prompt` a list or a tuple, which is left as it was.
+
+    >>> favours_next = nn.Embedding.from_pretrained(torch.eye(3).roll(1, dims=1))
+    >>> list(generate(favours_next, [0], steps=4, vocab_size=3, context=8, temperature=0.0))
+    [1, 2, 0, 1]
     """
     ### BEGIN SOLUTION
     device = next(model.parameters()).device
@@ -178,6 +186,10 @@ def chunked_loss(hidden: Tensor, weight: Tensor, targets: Tensor, chunk_size: in
     its device and the gradients of `hidden` and `weight` equal the plain loss's, even if `hidden`
     is frozen (needs no gradient). With 32 chunks, peak memory through the forward and backward
     passes is at most a quarter of the plain loss's.
+
+    >>> hidden, weight = torch.ones(3, 2), torch.ones(4, 2, requires_grad=True)
+    >>> round(chunked_loss(hidden, weight, torch.tensor([0, 1, 3]), 2).item(), 3)  # ln 4
+    1.386
     """
 
     ### BEGIN SOLUTION

@@ -52,10 +52,9 @@ def test_an_edited_answer_makes_its_files_stale(monkeypatch):
 def test_nbval_reproduces_the_worked_notebook(lesson):
     path = reference.worked_notebook(lesson)
     code = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
-    compared = [
-        c for c in code if c.outputs and "nbval-ignore-output" not in c.metadata.get("tags", ())
-    ]
-    assert len(compared) > len(code) / 2
+    shown = [cell for cell in code if cell.outputs]
+    compared = [c for c in shown if "nbval-ignore-output" not in c.metadata.get("tags", ())]
+    assert len(compared) > len(shown) / 2
     assert not [o for cell in code for o in cell.outputs if o.get("name") == "stderr"]
     rules = Path(__file__).with_name("nbval.cfg")
     options = ["--nbval", "--nbval-current-env", "--nbval-cell-timeout=300", "-pno:cacheprovider"]

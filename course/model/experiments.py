@@ -2,6 +2,7 @@
 
 import json
 import os
+import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -44,4 +45,4 @@ def conclude(claim: str, holds: bool, measured: str) -> None:
             file.write(json.dumps(finding) + "\n")
     if not holds:
         raise AssertionError(f"This run does not support the claim. {claim}: {measured}")
-    print(f"{claim}: {measured}")
+    print(textwrap.fill(f"{claim}: {measured}", 84, subsequent_indent="    "))

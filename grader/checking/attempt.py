@@ -13,7 +13,7 @@ from course.types import ReadOnlyError
 from course.watchdog import Overrun, time_limit
 from grader import catalog
 from grader.checking.arguments import fresh, unchanged
-from grader.checking.cases import Case, Wrong
+from grader.checking.cases import Case, Endless, Wrong
 from grader.checking.plain import from_json, plain, to_json
 from grader.checking.silence import silence
 from grader.checking.watch import Watch, is_learners, profiled
@@ -24,6 +24,7 @@ Kind = Literal[
     "value",  # `value` is what was observed
     "raised",  # `value` names the exception's classes, and `text` is its message
     "wrong",  # the observer objected: `text` says why, and `value` is the kind of fault
+    "endless",  # likewise, of a generator that never ends
     "changed",  # `value` is the position of the argument that the answer changed
     "stub",  # it reached its own `raise NotImplementedError()`
     "waiting",  # it reached the stub of the exercise named in `value`
@@ -33,7 +34,7 @@ Kind = Literal[
     "missing",  # there is no answer to run: `text` says why
     "unusable",  # the answer cannot be called, or its process died: `text` says why
 ]
-_FINAL = ("stub", "waiting", "delegated")
+_FINAL = ("endless", "stub", "waiting", "delegated")
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,7 @@ def _unwritten(error: BaseException, name: str) -> str | None:
 def _failure(error: BaseException, name: str, case: Case) -> Outcome:
     lines = learners_lines(error)
     if isinstance(error, Wrong):
-        return Outcome("wrong", error.kind, error.why)
+        return Outcome("endless" if isinstance(error, Endless) else "wrong", error.kind, error.why)
     if isinstance(error, ReadOnlyError):
         tables = [at for at, argument in enumerate(case.args) if isinstance(argument, dict)]
         return Outcome("changed", tables[0] if len(tables) == 1 else None, lines=lines)

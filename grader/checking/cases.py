@@ -25,6 +25,10 @@ class Wrong(Exception):
         self.kind = kind or why
 
 
+class Endless(Wrong):
+    """It ends the run: finding the same on every case would keep the learner waiting."""
+
+
 def call(answer: Callable[..., Any], *args: Any) -> Any:
     """The usual observer: what the answer returns."""
     return answer(*args)
@@ -75,7 +79,7 @@ class Exercise:
     `"str.encode"`. The reference answers are always forbidden.
     """
 
-    points: int
+    points: float
     cases: Callable[[Random], Iterable[Case]]
     hints: tuple[str, ...]
     forbid: tuple[str, ...] = ()
@@ -91,5 +95,5 @@ def drain(stream: Any, most: int = 100_000) -> list[Any]:
         )
     items = list(islice(stream, most + 1))
     if len(items) > most:
-        raise Wrong("Your generator never ends: it went on yielding long after its input ran out.")
+        raise Endless("Your generator never ends: it yields on long after its input has run out.")
     return items

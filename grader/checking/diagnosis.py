@@ -73,9 +73,12 @@ def find_faults(cases: tuple[Case, ...], attempt: Attempt, values: list[Any]) ->
 
 
 def recognise(
-    faults: Mapping[int, Fault], mistakes: Mapping[str, KnownMistake]
+    faults: Mapping[int, Fault], mistakes: Mapping[str, KnownMistake], total: int
 ) -> tuple[str, int] | None:
-    """The known mistake that the faults show, and the first case that shows it."""
+    """The known mistake that the faults on `total` cases show, and the first case that shows it."""
+    if sum(fault.outcome.kind == "raised" for fault in faults.values()) == total:
+        # What raises on every input is not explained by a mistake that gets through some.
+        mistakes = {name: known for name, known in mistakes.items() if len(known.marks) == total}
     marks = {
         by_message: {number: fault.mark(by_message) for number, fault in faults.items()}
         for by_message in {mistake.by_message for mistake in mistakes.values()}

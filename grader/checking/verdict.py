@@ -22,7 +22,7 @@ _FLOOD = 2_000  # characters
 class Verdict:
     name: str
     status: Status
-    max_points: int
+    max_points: float
     passed: int = 0  # cases
     total: int = 0
     rows: Rows = ()  # the failing case: its input, and both results
@@ -32,7 +32,7 @@ class Verdict:
     note: str = ""
 
     @property
-    def points(self) -> int:
+    def points(self) -> float:
         return self.max_points if self.status == "passed" else 0
 
     def without_case(self) -> "Verdict":
@@ -127,7 +127,7 @@ def decide(name: str, attempt: Attempt, expected: Expected) -> Verdict:
     if early := _ended_early(verdict, last):
         return early
 
-    mistake, number = recognise(faults, expected.mistakes) or (None, min(faults))
+    mistake, number = recognise(faults, expected.mistakes, len(cases)) or (None, min(faults))
     advice = expected.mistakes[mistake].says if mistake else ""
     if last.kind == "overrun":
         verdict = replace(verdict, status="timed_out")

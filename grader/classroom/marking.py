@@ -16,13 +16,13 @@ from grader.checking.attempt import Attempt
 from grader.checking.expected import Expected, load_expected
 from grader.checking.verdict import Status, Verdict, decide
 from grader.classroom.choosing import Candidate, Choice, choose
-from grader.classroom.opening import with_opening
 from grader.classroom.paper import Paper, Written, course_digest, marking
 from grader.classroom.repeats import repeated_cases
 from grader.classroom.results import Marked, Question
 from grader.classroom.sandbox.launching import CannotRun, start_runner
 from grader.classroom.sandbox.rules import Rules
 from grader.classroom.sandbox.student import request
+from grader.running.opening import with_opening
 from grader.running.supervisor import decide_lesson, supervise
 from grader.running.worker import Job, Task
 

@@ -11,6 +11,7 @@ from course.syllabus import LESSONS, find_lesson
 from grader import progress
 from grader.checking import report
 from grader.checking.verdict import Verdict
+from grader.running.opening import with_opening
 from grader.running.program import fingerprint
 from grader.running.reading import read_code, which_lesson
 from grader.running.supervisor import check_code
@@ -46,7 +47,7 @@ def _check(path: Path) -> list[Verdict]:
     by_name = next((lesson for lesson in LESSONS if lesson.filename == path.name), None)
     if (lesson := which_lesson(code) or by_name) is None:
         raise CourseError(f"{path.name} is none of the lessons: it defines no exercise's answer.")
-    verdicts = check_code(code, lesson, str(path.resolve().parent))
+    verdicts = check_code(with_opening(code, lesson), lesson, str(path.resolve().parent))
     if path.resolve() == notebook_path(lesson).resolve():
         with redirect_stdout(sys.stderr):
             progress.record_results(

@@ -57,7 +57,6 @@ class QuestionResult:
 @dataclass(frozen=True)
 class QuizResult:
     lesson: int
-    typed_id: str  # the id in the notebook, or "" if there is none
     questions: tuple[QuestionResult, ...]
     flags: tuple[str, ...]  # sentences for the instructor: an id that differs, an unclear reply
 
@@ -180,4 +179,4 @@ def mark_quiz(
         for result in results
         if result.status == "unclear"
     ]
-    return QuizResult(lesson, typed, results, tuple(flags))
+    return QuizResult(lesson, results, tuple(flags))

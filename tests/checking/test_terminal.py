@@ -31,6 +31,12 @@ def test_a_solved_lesson_exits_with_zero(workspace):
     assert "13 of 13 points" in done.stdout
 
 
+def test_a_deleted_imports_cell_costs_nothing_as_in_a_class(tmp_path):
+    notebook = answered(2, **QUICK)
+    notebook.cells = [cell for cell in notebook.cells if "import regex" not in cell.source]
+    assert statuses(save(notebook, tmp_path)) == {"train_fast": "not_started"}
+
+
 def test_json_names_the_mistake(tmp_path):
     row = results(save(answered(2, merge=OVERLAPPING_MERGE, **QUICK), tmp_path))["merge"]
     assert "|aa|aa|" in row.pop("message")

@@ -7,6 +7,7 @@ import threading
 import pytest
 
 from grader import catalog, reference
+from grader.checking.attempt import run_cases
 from grader.checking.live import check_answer
 from grader.checking.report import as_html, as_text
 from tests.notebooks import OVERLAPPING_MERGE
@@ -138,6 +139,18 @@ def test_an_endless_generator_is_stopped():
     found = verdict("decode_stream", "def decode_stream(ids, tokens):\n while True: yield ''")
     assert found.status == "failed"
     assert "never ends" in as_text(found)
+
+
+def test_an_endless_generator_is_tried_only_once():
+    tries = []
+
+    def endless(ids, tokens):
+        tries.append(ids)
+        while True:
+            yield ""
+
+    run_cases("decode_stream", {"decode_stream": endless}, ["ids", "tokens"])
+    assert len(tries) == 1
 
 
 def test_a_right_answer_that_prints_and_warns_passes_quietly(capsys):

@@ -5,8 +5,8 @@ questions:
     section: Cutting the text first
     inline: true
     draw:
-      who: [We'll, They've, She's, You're, I'd]
-      verb: [shipped, sold, counted, ordered]
+      who: [We'll, They'd, She'll, You'll, I'd]
+      verb: [ship, sell, count, order]
       count: {from: 1200, to: 9800, step: 137}
       thing: [harpoons, lanterns, sextants]
       end: ["!", "?!", "..."]

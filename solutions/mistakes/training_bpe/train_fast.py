@@ -5,11 +5,21 @@ from course.types import Pair
 from solutions.mistakes import also_right, mistake
 from solutions.training_bpe import best_pair, count_pairs, count_pretokens, merge, train
 
-_NEVER_ALIVE = "a pair with an empty left token is then shelved, but dropped when its turn comes"
+_TOKENS = "tokens = [bytes([byte]) for byte in range(256)] + [{}]"
+_START = "ids, weights = ([edge], [{}])"
+_FIND = "for piece, count in Counter(regex.findall(pattern, text{})).items():"
+_ALONE = _FIND.format(", concurrent=False")
+_EDGE = "no pair with the edge in it is counted"
+_THREADS = "it only lets other threads run"
 EQUIVALENT = {
     "top = 0 -> top = -1": "either is below every count",
-    "if pair[0] and pair[1]: -> if pair[1] and pair[1]:": _NEVER_ALIVE,
-    "if pair[0] and pair[1]: -> if pair[-1] and pair[1]:": _NEVER_ALIVE,
+    "count = 0 -> count = 1": "every count rises alike, and only their order matters",
+    "edge = 256 -> edge = 255": "UTF-8 never holds the byte 255",
+    " -> ".join(map(_TOKENS.format, (b"", b"x"))): _EDGE,
+    f"{_START.format(0)} -> {_START.format(1)}": _EDGE,
+    f"{_START.format(0)} -> {_START.format(-1)}": _EDGE,
+    f"{_ALONE} -> {_FIND.format('')}": _THREADS,
+    f"{_ALONE} -> {_FIND.format(', concurrent=True')}": _THREADS,
 }
 
 
