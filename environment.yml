@@ -4,7 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11,<3.14
+  - python>=3.11,<3.15
   - alembic>=1.13,<2
   - filelock>=3.15,<5
   - huggingface_hub>=1.0,<3

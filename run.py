@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import IO
 
 OLDEST = (3, 11)
+NEWEST_PINNED = (3, 14)  # the pinned PyTorch was not built for later ones
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
@@ -73,10 +74,14 @@ def install() -> None:
     if not PYTHON.exists():
         advice = "On Debian and Ubuntu, install the python3-venv package first."
         step([sys.executable, "-m", "venv", VENV], advice)
-    say("[2/2] Installing the pinned packages. This happens once, and takes a few minutes.")
+    say("[2/2] Installing the packages. This happens once, and takes a few minutes.")
+    pins = ["--constraint", "constraints.txt"]
+    if sys.version_info[:2] > NEWEST_PINNED:
+        say("This Python is newer than the pinned versions, so it gets the latest that fit.")
+        pins = []
     pip: list[str | Path] = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check"]
     advice = "Check the network and the free disk space, then run this again."
-    step([*pip, "--constraint", "constraints.txt", "--editable", ".[test]"], advice)
+    step([*pip, *pins, "--editable", ".[test]"], advice)
     INSTALLED.write_text(wanted(), encoding="ascii")
     INSTALLING.unlink()
 

@@ -2,6 +2,7 @@
 
 import importlib.metadata
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -59,6 +60,19 @@ def test_run_py_installs_once_and_recovers(tmp_path):
         pins.write("newer==1\n")
     assert run(folder).returncode == 7
     assert (folder / "installs.log").read_text() == "xxx"
+
+
+@pytest.mark.parametrize(("version", "pinned"), [((3, 14, 2), True), ((3, 15, 0), False)])
+def test_a_python_newer_than_the_pins_gets_the_ranges(tmp_path, monkeypatch, version, pinned):
+    for name in ("run.py", "pyproject.toml", "constraints.txt"):
+        shutil.copy(ROOT / name, tmp_path)
+    commands = []
+    install = runpy.run_path(str(tmp_path / "run.py"))["install"]
+    with monkeypatch.context() as patch:
+        patch.setattr(subprocess, "call", lambda command, **_: commands.append(command))
+        patch.setattr(sys, "version_info", version)
+        install()
+    assert ("constraints.txt" in commands[-1]) is pinned
 
 
 def test_environment_yml_asks_for_what_pyproject_does():

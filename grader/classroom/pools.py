@@ -94,7 +94,7 @@ def dask_pool(paper: str, rules: Rules, address: str, jobs: int | None) -> Itera
     try:
         from distributed import Client, KilledWorker
     except ImportError as error:
-        raise CourseError('--scheduler needs Dask: pip install "token-school[cluster]".') from error
+        raise CourseError('--scheduler needs Dask: pip install "dask[distributed]".') from error
     try:
         client = Client(address, timeout=15, set_as_default=False)
     except (OSError, ValueError, RuntimeError, TypeError) as error:
