@@ -97,7 +97,8 @@ def test_stock_nbgrader_gives_full_marks_and_zero(lesson, tmp_path):
     for student in ("solved", "blank"):
         (folder := tmp_path / "submitted" / student / "work").mkdir(parents=True)
         save(answered(lesson.number, solved=student == "solved"), folder)
-    python("nbgrader", "generate_assignment", "work", cwd=tmp_path)
+    # To make a gradebook, nbgrader has alembic read the install's path in the locale's encoding.
+    python("nbgrader", "generate_assignment", "work", cwd=tmp_path, LC_ALL="C.UTF-8")
     python("nbgrader", "autograde", "work", cwd=tmp_path)
     with Gradebook(f"sqlite:///{tmp_path / 'gradebook.db'}") as book:
         scores = [book.find_submission("work", student).score for student in ("solved", "blank")]

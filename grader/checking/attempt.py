@@ -3,6 +3,7 @@
 import dis
 import inspect
 import linecache
+import re
 import time
 import traceback
 from collections.abc import Callable, Mapping
@@ -107,7 +108,10 @@ def _failure(error: BaseException, name: str, case: Case) -> Outcome:
     if owner := _unwritten(error, name):
         return Outcome("stub" if owner == name else "waiting", owner, lines=lines)
     message = traceback.format_exception_only(error)[-1].strip()[:300]
-    return Outcome("raised", [cls.__name__ for cls in type(error).__mro__], message, lines)
+    classes = [cls.__name__ for cls in type(error).__mro__]
+    if type(error) is re.error:  # Python 3.13 renamed it, and a mistake is known by its marks
+        classes[0], message = "error", message.replace("re.PatternError", "re.error", 1)
+    return Outcome("raised", classes, message, lines)
 
 
 def _observe(answer: Any, name: str, case: Case, args: tuple[Any, ...], watch: Watch) -> Outcome:
