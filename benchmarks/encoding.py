@@ -32,7 +32,8 @@ def rows(quick: bool) -> Iterator[Row]:
         yield Row(f"encode_fast, cl100k, {name}", "tiktoken", mine, peer, "s", target)
 
     letters = "".join(regex.findall("[a-z]", novel[: 2 * LONG]))
-    long, short = in_turn(3, partial(ours, letters[:LONG]), partial(ours, letters[:SHORT]))
     n_log_n = LONG * math.log(LONG) / (SHORT * math.log(SHORT))
-    work = f"encode_fast, one run of {LONG:,} letters"
-    yield Row(work, f"one of {SHORT:,}", long, short, "s", n_log_n)
+    for name, encode, most in (("encode_fast", ours, n_log_n), ("tiktoken", theirs, None)):
+        long, short = in_turn(3, partial(encode, letters[:LONG]), partial(encode, letters[:SHORT]))
+        work = f"{name}, one run of {LONG:,} letters"
+        yield Row(work, f"one of {SHORT:,}", long, short, "s", most)

@@ -19,8 +19,7 @@ class ReadOnlyError(TypeError):
 class FrozenDict(dict[K, V]):
     """A dict that every cell and check can share, since none can change it.
 
-    It is a real dict, so lookups run at full speed and libraries accept it. Its copies are
-    ordinary dicts.
+    It is a real dict, so lookups are quick and libraries accept it. Its copies are ordinary dicts.
     """
 
     source = ""  # the call that made it, which a report shows in place of its contents

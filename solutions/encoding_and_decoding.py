@@ -199,17 +199,18 @@ def _merge_by_heap(piece: bytes, ranks: Ranks) -> list[int]:
     after = list(range(1, size + 2))
     before = list(range(-1, size))
     # A possible join is (rank, start, end), so the heap gives the lowest rank, leftmost first.
-    heap = [(ranks[two], i, i + 2) for i in range(size - 1) if (two := piece[i : i + 2]) in ranks]
+    find = ranks.get
+    heap = [(r, i, i + 2) for i in range(size - 1) if (r := find(piece[i : i + 2])) is not None]
     heapify(heap)
     while heap:
         _, start, end = heappop(heap)
         middle = after[start]
         if middle and after[middle] == end:  # otherwise an earlier join took one of the two parts
             after[start], after[middle], before[end] = end, 0, start
-            if start and (token := piece[before[start] : end]) in ranks:
-                heappush(heap, (ranks[token], before[start], end))
-            if end < size and (token := piece[start : after[end]]) in ranks:
-                heappush(heap, (ranks[token], start, after[end]))
+            if start and (rank := find(piece[before[start] : end])) is not None:
+                heappush(heap, (rank, before[start], end))
+            if end < size and (rank := find(piece[start : after[end]])) is not None:
+                heappush(heap, (rank, start, after[end]))
     return [ranks[piece[start : after[start]]] for start in range(size) if after[start]]
 
 

@@ -131,35 +131,39 @@ def train_fast(text: str, vocab_size: int, pattern: str) -> list[Pair]:
         ids += (*data, edge)
         weights += [count] * (len(data) + 1)
     new_places = partial(array, "I")  # millions of ints take far less memory than in lists
-    first: dict[tuple[int, int], array[int]] = defaultdict(new_places)
-    for i, pair in enumerate(zip(ids, ids[1:])):
-        first[pair].append(i)
-    found = [(*pair, places) for pair, places in first.items()]
+    grid: list[dict[int, array[int]]] = [defaultdict(new_places) for _ in tokens]
+    for i, left, right in zip(range(len(ids)), ids, ids[1:]):
+        grid[left][right].append(i)
+    found = [(left, *item) for left, row in enumerate(grid) for item in row.items()]
+
+    def spelled(entry: tuple[int, int, object]) -> Pair:
+        return tokens[entry[0]], tokens[entry[1]]
 
     # A pair waits on the shelf of its last known count, and the top shelf is the sorted `queue`.
     # Counts only ever fall, so none is updated: a pair is recounted when its turn comes.
     shelves = defaultdict(list)
-    queue: list[tuple[bytes, bytes, int, int, array[int]]] = []
+    queue: list[tuple[int, int, array[int]]] = []
     top = 0
     merges: list[Pair] = []
     while 256 + len(merges) < vocab_size:
-        for left, right, places in found:
+        for entry in found:
+            left, right, places = entry
             if left != edge and right != edge:
                 count = 0
                 for i in places:
                     count += weights[i]
-                entry = (tokens[left], tokens[right], left, right, places)
                 if count == top:
-                    insort(queue, entry)
+                    insort(queue, entry, key=spelled)
                 else:
                     shelves[count].append(entry)
         if not queue:
             if not shelves:
                 break
             top = max(shelves)
-            queue = sorted(shelves.pop(top))
+            queue = sorted(shelves.pop(top), key=spelled)
 
-        head, tail, left, right, places = queue.pop()
+        left, right, places = queue.pop()
+        head, tail = tokens[left], tokens[right]
         middle, size = len(head), len(head + tail)
         alive = [i for i in places if ids[i] == left and ids[i + middle] == right]
         if len(alive) < len(places):

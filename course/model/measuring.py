@@ -50,6 +50,10 @@ class MemoryMeter(TorchDispatchMode):
         super().__init__()
         self.held = self.peak = self.largest = 0
 
+    @classmethod
+    def _should_skip_dynamo(cls) -> bool:
+        return False  # or torch spends seconds on loading its compiler, only to turn it off
+
     def _release(self, size: int) -> None:
         self.held -= size
 

@@ -64,7 +64,6 @@ def _placed(observe: Callable[..., Any], gpu: bool) -> Callable[..., Any]:
 
 def case_maker(parameters: str, observe: Callable[..., Any] = call) -> Callable[..., Case]:
     """Makes the cases of an exercise with these parameters. `gpu=True` moves a case's arguments."""
-    import torch._dynamo  # noqa: F401  # a checkpoint imports it, which is not the answer's time
 
     def make(*args: Any, gpu: bool = False, observe: Any = observe, **options: Any) -> Case:
         shown = options.pop("shown", None)

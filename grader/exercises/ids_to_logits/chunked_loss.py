@@ -78,6 +78,7 @@ def chunk_rows(answer: Any, count: int, rows: int, chunk_size: int) -> None:
 
 def cases(rng: Random) -> Iterator[Case]:
     import torch
+    import torch._dynamo  # a checkpoint imports it, which is not the answer's time
 
     case = case_maker(PARAMETERS, loss)
 
