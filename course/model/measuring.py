@@ -8,9 +8,9 @@ from typing import Any
 
 import torch
 from torch.utils._python_dispatch import TorchDispatchMode
-from torch.utils._pytree import tree_leaves
 
 from course.model.devices import steady_threads, synchronize
+from course.model.tensors import tensors_in
 
 
 def time_call(
@@ -35,8 +35,7 @@ def time_call(
 
 
 def _storages(values: Any) -> list[torch.UntypedStorage]:
-    tensors = (leaf for leaf in tree_leaves(values) if isinstance(leaf, torch.Tensor))
-    return [tensor.untyped_storage() for tensor in tensors if tensor.layout == torch.strided]
+    return [tensor.untyped_storage() for tensor in tensors_in(values)]
 
 
 class MemoryMeter(TorchDispatchMode):

@@ -12,7 +12,8 @@ import torch
 from torch import Tensor
 from torch.overrides import TorchFunctionMode
 from torch.utils import _device
-from torch.utils._pytree import tree_leaves
+
+from course.model.tensors import tensors_in
 
 GPU = torch.device("cuda:0")
 
@@ -25,11 +26,6 @@ _BOOKKEEPING = {"_has_compatible_shallow_copy_type", "__set__", "device"}
 
 class WrongDevice(RuntimeError):
     """An operation that a real GPU refuses, because of where its tensors are."""
-
-
-def _tensors(values: Any) -> list[Tensor]:
-    leaves = tree_leaves(values)
-    return [t for t in leaves if isinstance(t, Tensor) and t.layout == torch.strided]
 
 
 def _on_gpu(tensor: Tensor) -> bool:
@@ -46,7 +42,7 @@ def _is_gpu(place: Any) -> bool:
 
 
 def _mark(result: Any, gpu: bool, given: list[Tensor]) -> Any:
-    for tensor in _tensors(result):
+    for tensor in tensors_in(result):
         storage: Any = tensor.untyped_storage()
         if not any(storage is other.untyped_storage() for other in given):
             storage.gpu = gpu
@@ -60,11 +56,11 @@ def _moved(result: Tensor, gpu: bool, given: list[Tensor]) -> Tensor:
 
 def _refuse_mixture(name: str, args: Any, given: list[Tensor]) -> None:
     if name in ("__getitem__", "__setitem__"):
-        indices = _tensors(args[1])
+        indices = tensors_in(args[1])
         if not _on_gpu(args[0]):
             given = [args[0], *(t for t in indices if t.ndim)]
         elif any(t.ndim for t in indices):  # CPU indices into a GPU tensor are copied for you
-            given = [args[0], *_tensors(args[2:])]
+            given = [args[0], *tensors_in(args[2:])]
         else:  # assigning to a slice is a copy, which may cross devices
             return
     # A single number on the CPU may join in anywhere.
@@ -82,7 +78,7 @@ class PretendGPU(TorchFunctionMode):
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         kwargs = dict(kwargs or {})
         name = getattr(func, "__name__", "")
-        given = _tensors((args, kwargs))
+        given = tensors_in((args, kwargs))
         # A checkpoint compares devices that it read inside an operation, where nothing pretends.
         asker = sys._getframe(1).f_globals.get("__name__")
         if name in _BOOKKEEPING or (name == "__get__" and asker == "torch.utils.checkpoint"):
@@ -154,7 +150,7 @@ class PretendGPU(TorchFunctionMode):
                 seeds,
                 graph if keep is None else keep,
                 graph,
-                tuple(_tensors(kwargs.get("inputs"))),
+                tuple(tensors_in(kwargs.get("inputs"))),
                 allow_unreachable=True,
                 accumulate_grad=True,
             )

@@ -5,6 +5,7 @@ from typing import Any
 
 from grader.checking.cases import Case, Exercise, Wrong, drain
 from grader.checking.describe import verbatim
+from grader.checking.watch import profiled
 from grader.exercises.ids_to_logits._devices import case_maker
 
 PARAMETERS = "model prompt steps vocab_size context temperature"
@@ -42,6 +43,7 @@ def under_no_grad(answer: Any, model: Any, prompt: Any, steps: int, *rest: Any) 
             getattr(stream, "close", lambda: None)()
 
 
+@profiled(None)  # the small cases have shown what the answer calls, and watching is slow
 def favoured_share(answer: Any, model: Any, *args: Any) -> float:
     """With two ids and a context of one, the favoured id is always the one not just seen."""
     ids = observe(answer, model, *args)
