@@ -74,6 +74,8 @@ def _variants(node: ast.AST) -> Iterator[ast.AST]:
             yield _with(node, keywords=[k for k in node.keywords if k is not keyword])
     if isinstance(node, ast.If | ast.IfExp):
         yield from (_with(node, test=ast.Constant(value)) for value in (True, False))
+    if isinstance(node, ast.Return) and isinstance(node.value, ast.ListComp | ast.Subscript):
+        yield _with(node, value=ast.Subscript(node.value, ast.Slice(ast.Constant(1)), ast.Load()))
     if isinstance(node, ast.Break):
         yield ast.Continue()
     if isinstance(node, _REMOVABLE):
