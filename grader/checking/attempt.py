@@ -134,11 +134,11 @@ def _observe(answer: Any, name: str, case: Case, args: tuple[Any, ...], watch: W
 
 def _is_empty(answer: Any) -> bool:
     """Whether a function's body is only a docstring, `pass` or `...`."""
-    idle = ("RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST")
-    return inspect.isfunction(answer) and all(
-        step.opname in idle and not ("CONST" in step.opname and step.argval is not None)
-        for step in dis.get_instructions(answer)
-    )
+
+    def steps(function: Any) -> list[tuple[str, Any]]:
+        return [(s.opname, s.argval) for s in dis.get_instructions(function) if s.opname != "NOP"]
+
+    return inspect.isfunction(answer) and steps(answer) == steps(lambda: None)
 
 
 def _unusable(answer: Any, name: str, parameters: list[str]) -> Outcome | None:
