@@ -6,7 +6,13 @@ from itertools import takewhile
 
 from course.syllabus import Lesson
 from grader import catalog, cells
-from grader.running.reading import code_of, defined_in, read_notebook
+from grader.running.reading import code_of, defined_in, read_code, read_notebook
+
+
+def setup_cells(lesson: Lesson) -> list[str]:
+    """The source of each cell that the shipped lesson tags as set-up."""
+    shipped = read_notebook(lesson.notebook)["cells"]
+    return code_of([cell for cell in shipped if cells.SETUP in cell["metadata"].get("tags", ())])
 
 
 def _above_the_answers(code: Sequence[str], lesson: Lesson) -> list[str]:
@@ -16,9 +22,8 @@ def _above_the_answers(code: Sequence[str], lesson: Lesson) -> list[str]:
 
 @cache
 def _opening(lesson: Lesson) -> tuple[str, ...]:
-    shipped = read_notebook(lesson.notebook)["cells"]
-    setup = code_of([cell for cell in shipped if cells.SETUP in cell["metadata"].get("tags", ())])
-    return tuple(s for s in _above_the_answers(code_of(shipped), lesson) if s in setup)
+    setup = setup_cells(lesson)
+    return tuple(s for s in _above_the_answers(read_code(lesson.notebook), lesson) if s in setup)
 
 
 def with_opening(code: Sequence[str], lesson: Lesson) -> list[str]:

@@ -9,19 +9,15 @@ from contextlib import suppress
 
 from course.syllabus import Lesson
 from course.vocabularies import load_encoding
-from grader import catalog, cells, mode
+from grader import catalog, mode
 from grader.checking.silence import silence
+from grader.running.opening import setup_cells
 from grader.running.program import Program
-from grader.running.reading import code_of, read_code, read_notebook
+from grader.running.reading import read_code
 
 _ALWAYS = ("psutil", "resource", "grader.notebook")
 # torch imports these on the first use of `checkpoint` or of the meta device, which takes seconds.
 _WITH_TORCH = ("torch._dynamo", "torch.fx.experimental.symbolic_shapes")
-
-
-def _setup_cells(lesson: Lesson) -> list[str]:
-    shipped = read_notebook(lesson.notebook)["cells"]
-    return code_of([cell for cell in shipped if cells.SETUP in cell["metadata"].get("tags", ())])
 
 
 def _imported_by_cases(lesson: Lesson) -> Iterator[str]:
@@ -39,7 +35,7 @@ def preload(lesson: Lesson, names: list[str]) -> None:
     mode.GRADING.set(True)
     gc.disable()
     blank = Program(read_code(lesson.notebook), lesson)
-    setup = {s.text for s in Program(_setup_cells(lesson), lesson).statements}
+    setup = {s.text for s in Program(setup_cells(lesson), lesson).statements}
     bound = {name for s in blank.statements if s.text in setup for name in s.binds}
     blank.load("notebook", [*catalog.names(lesson), *bound])
     del sys.modules["notebook"]

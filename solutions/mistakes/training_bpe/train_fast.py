@@ -1,7 +1,7 @@
 from collections import Counter, defaultdict
 from itertools import pairwise
 
-from course.types import Pair
+from course.types import Pair, Word
 from solutions.mistakes import also_right, mistake
 from solutions.training_bpe import best_pair, count_pairs, count_pretokens, merge, train
 
@@ -23,8 +23,10 @@ EQUIVALENT = {
 }
 
 
-def _indexed(text: str, vocab_size: int, pattern: str, flaw: str = "") -> list[Pair]:
-    """The trainer that the lesson describes, with one flaw or none."""
+def _count_once(
+    text: str, pattern: str
+) -> tuple[list[Word], list[int], Counter[Pair], dict[Pair, set[int]]]:
+    """The words, how often each occurs, the pairs' counts, and the words that hold each pair."""
     counted = count_pretokens(text, pattern)
     words, weights = list(counted), list(counted.values())
     counts = Counter(count_pairs(counted))
@@ -32,6 +34,12 @@ def _indexed(text: str, vocab_size: int, pattern: str, flaw: str = "") -> list[P
     for at, word in enumerate(words):
         for pair in pairwise(word):
             holders[pair].add(at)
+    return words, weights, counts, holders
+
+
+def _indexed(text: str, vocab_size: int, pattern: str, flaw: str = "") -> list[Pair]:
+    """The trainer that the lesson describes, with one flaw or none."""
+    words, weights, counts, holders = _count_once(text, pattern)
     merges: list[Pair] = []
     while counts and 256 + len(merges) < vocab_size:
         best = max(counts, key=counts.__getitem__) if flaw == "ties" else best_pair(counts)
@@ -59,13 +67,7 @@ def with_an_index_of_words(text: str, vocab_size: int, pattern: str) -> list[Pai
 
 def _tidy(text: str, vocab_size: int, pattern: str, flaw: str = "") -> list[Pair]:
     """The same, but it also takes words out of the index, and trusts its counts to reach zero."""
-    counted = count_pretokens(text, pattern)
-    words, weights = list(counted), list(counted.values())
-    counts = Counter(count_pairs(counted))
-    holders = defaultdict(set)
-    for at, word in enumerate(words):
-        for pair in pairwise(word):
-            holders[pair].add(at)
+    words, weights, counts, holders = _count_once(text, pattern)
     leave = set.remove if flaw == "remove" else set.discard
     merges: list[Pair] = []
     while counts and 256 + len(merges) < vocab_size:
