@@ -4,8 +4,10 @@ import difflib
 import importlib
 import re
 from functools import cache, lru_cache
+from importlib.util import find_spec
 from pathlib import Path
 from random import Random
+from types import ModuleType
 
 from course.errors import CourseError
 from course.syllabus import LESSONS, Lesson
@@ -68,6 +70,12 @@ def section_of(name: str) -> str:
 
 def exercise(name: str) -> Exercise:
     return importlib.import_module(f"grader.exercises.{lesson_of(name).topic}.{name}").EXERCISE
+
+
+def explanation(name: str) -> ModuleType | None:
+    """The module with an exercise's causes and steps, if it has one."""
+    module = f"grader.explanations.{lesson_of(name).topic}.{name}"
+    return importlib.import_module(module) if find_spec(module) else None
 
 
 @lru_cache(maxsize=64)

@@ -4,6 +4,7 @@ import copy
 from typing import Any
 
 from course.types import FrozenDict
+from grader.checking.cases import Case
 from grader.checking.plain import equal, plain
 
 _UNCHANGING = frozenset({bool, int, float, str, bytes, type(None), frozenset, FrozenDict})
@@ -29,6 +30,12 @@ def fresh(value: Any) -> Any:
     if isinstance(value, set | bytearray) or _is_numeric(value):
         return copy.deepcopy(value)
     return value
+
+
+def arguments_of(case: Case) -> tuple[Any, ...]:
+    """New objects with which a learner can call their answer as the case does."""
+    args = fresh(case.args)
+    return tuple(case.arguments(*args)) if case.arguments else args
 
 
 def unchanged(given: Any, original: Any) -> bool:

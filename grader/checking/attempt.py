@@ -15,6 +15,7 @@ from course.watchdog import Overrun, time_limit
 from grader import catalog
 from grader.checking.arguments import fresh, unchanged
 from grader.checking.cases import Case, Endless, Wrong
+from grader.checking.inspecting import inspect_answer
 from grader.checking.plain import from_json, plain, to_json
 from grader.checking.silence import silence
 from grader.checking.watch import Watch, is_learners, profiled
@@ -57,6 +58,8 @@ class Attempt:
     calls: list[str] = field(default_factory=list)  # the other exercises that it called
     parameters: list[str] = field(default_factory=list)
     printed: int = 0  # characters
+    source: str = ""  # of the answer, and of the helpers that it called
+    keeps: list[str] = field(default_factory=list)  # what it could remember things in
 
     def to_json(self) -> dict[str, Any]:
         outcomes = [[o.kind, to_json(o.value), o.text, o.lines, o.printed] for o in self.outcomes]
@@ -69,7 +72,8 @@ class Attempt:
             for kind, value, text, lines, printed in data["outcomes"]
         ]
         calls, parameters = list(map(str, data["calls"])), list(map(str, data["parameters"]))
-        return cls(outcomes, calls, parameters, int(data["printed"]))
+        source, keeps = str(data["source"]), list(map(str, data["keeps"]))
+        return cls(outcomes, calls, parameters, int(data["printed"]), source, keeps)
 
 
 def learners_lines(error: BaseException) -> tuple[str, ...]:
@@ -215,4 +219,6 @@ def run_cases(
             attempt.outcomes.append(Outcome("overrun", limit.cause, "", lines, printed.take()))
     attempt.printed = printed.count
     attempt.calls = [other for other in catalog.names_before(name) if other in watch.calls]
+    helpers = sorted(watch.calls.difference([name, *attempt.calls]))
+    attempt.source, attempt.keeps = inspect_answer([answer, *map(namespace.get, helpers)])
     return attempt

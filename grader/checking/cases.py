@@ -46,6 +46,8 @@ class Case:
     view       Turns a result into what the report shows, such as ids into tokens.
     seconds    The processor time after which the answer is stopped.
     timed      The observer measures speed, so the answer's calls are not watched.
+    arguments  `arguments(*args)` gives what `failing_case` returns, if the observer calls the
+               answer with something other than `args`.
     """
 
     def __init__(
@@ -59,6 +61,7 @@ class Case:
         view: Callable[[Any], Any] | None = None,
         seconds: float = 2.0,
         timed: bool = False,
+        arguments: Callable[..., tuple[Any, ...]] | None = None,
     ) -> None:
         self.args = args
         self.observe = observe
@@ -69,6 +72,7 @@ class Case:
         self.view = view
         self.seconds = seconds
         self.timed = timed
+        self.arguments = arguments
 
 
 @dataclass(frozen=True)

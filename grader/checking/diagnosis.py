@@ -1,18 +1,11 @@
-"""Deciding each case, and recognising a known mistake by the marks that it leaves."""
+"""Deciding each case."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from grader.checking.attempt import Attempt, Outcome
 from grader.checking.cases import Case, Wrong
-from grader.checking.expected import KnownMistake
 from grader.checking.plain import digest, equal, wrong_type
-
-# A mistake is named only if the answer goes wrong in the same way on most of the mistake's own
-# failing cases, and known mistakes together account for most of the answer's.
-_SHARE_OF_ITS_OWN = 0.8
-_SHARE_EXPLAINED = 0.7
 
 
 @dataclass(frozen=True)
@@ -22,6 +15,13 @@ class Fault:
     outcome: Outcome
     why: str = ""  # empty where the two results side by side say it all
     evidence: Any = None
+    objected: bool = False  # an observer or a judge raised `Wrong`, and `evidence` is its kind
+
+    @property
+    def telling(self) -> bool:
+        """Whether the mark says more than that the case failed, as many mistakes would leave it."""
+        vague = self.evidence is None or isinstance(self.evidence, bool) or self.evidence == "other"
+        return self.outcome.kind in ("value", "wrong") and not vague
 
     def mark(self, by_message: bool) -> str:
         outcome = self.outcome
@@ -46,7 +46,7 @@ def _judge(case: Case, outcome: Outcome, expected: Any) -> Fault | None:
     try:
         case.judge(actual, expected)
     except Wrong as wrong:
-        return Fault(outcome, wrong.why, wrong.kind)
+        return Fault(outcome, wrong.why, wrong.kind, objected=True)
     except Exception:  # the judge met a form that no right answer has
         why = _type_sentence(actual, expected) or "The result does not have the form asked for."
         return Fault(outcome, why, why)
@@ -60,7 +60,7 @@ def find_fault(case: Case, outcome: Outcome, expected: Any) -> Fault | None:
         classes = outcome.value if isinstance(outcome.value, list) else []
         return None if wanted in classes else Fault(outcome, evidence=classes[:1])
     if outcome.kind != "value":
-        return Fault(outcome, outcome.text, outcome.value)
+        return Fault(outcome, outcome.text, outcome.value, outcome.kind in ("wrong", "endless"))
     if wanted:
         return Fault(outcome, f"This input should raise {wanted}.", outcome.value)
     return _judge(case, outcome, expected)
@@ -70,30 +70,3 @@ def find_faults(cases: tuple[Case, ...], attempt: Attempt, values: list[Any]) ->
     """The faults by case number, smallest input first."""
     found = map(find_fault, cases, attempt.outcomes, values)
     return {number: fault for number, fault in enumerate(found) if fault}
-
-
-def recognise(
-    faults: Mapping[int, Fault], mistakes: Mapping[str, KnownMistake], total: int
-) -> tuple[str, int] | None:
-    """The known mistake that the faults on `total` cases show, and the first case that shows it."""
-    if sum(fault.outcome.kind == "raised" for fault in faults.values()) == total:
-        # What raises on every input is not explained by a mistake that gets through some.
-        mistakes = {name: known for name, known in mistakes.items() if len(known.marks) == total}
-    marks = {
-        by_message: {number: fault.mark(by_message) for number, fault in faults.items()}
-        for by_message in {mistake.by_message for mistake in mistakes.values()}
-    }
-    shared = {}
-    for name, mistake in mistakes.items():
-        seen = marks[mistake.by_message]
-        same = {number for number, mark in mistake.marks.items() if seen.get(number) == mark}
-        if same and len(same) >= _SHARE_OF_ITS_OWN * len(mistake.marks):
-            shared[name] = same
-    if not shared or len(set().union(*shared.values())) < _SHARE_EXPLAINED * len(faults):
-        return None
-
-    def likeness(name: str) -> float:
-        return len(shared[name]) / len(faults.keys() | mistakes[name].marks.keys())
-
-    best = max(shared, key=lambda name: (-min(shared[name]), likeness(name)))
-    return best, min(shared[best])

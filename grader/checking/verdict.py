@@ -1,6 +1,6 @@
 """From an attempt to a verdict. Nothing here runs a learner's code."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -8,8 +8,10 @@ from course.errors import CourseError
 from grader import catalog
 from grader.checking.attempt import Attempt, Outcome
 from grader.checking.cases import Case
+from grader.checking.causes import diagnose
 from grader.checking.describe import Shown, describe, describe_both, verbatim
-from grader.checking.diagnosis import Fault, find_faults, recognise
+from grader.checking.diagnosis import Fault, find_faults
+from grader.checking.evidence import Trial
 from grader.checking.expected import Expected
 
 Status = Literal["passed", "failed", "not_started", "waiting", "timed_out"]
@@ -72,17 +74,20 @@ def _why(fault: Fault, case: Case, expected: Expected) -> str:
     return fault.why
 
 
-def _rows(fault: Fault, case: Case, expected: Expected, value: Any) -> Rows:
-    outcome = fault.outcome
+def _rows(trial: Trial, expected: Expected, steps: Mapping[str, Any]) -> Rows:
+    case, outcome, value = trial.case, trial.outcome, trial.expected
     inputs = dict(zip(expected.parameters, case.args)) if case.shown is None else case.shown
     rows = [(label, describe(item)) for label, item in inputs.items()]
     if case.raises:
         rows.append(("expected", verbatim(f"raises {case.raises.__name__}")))
-    if outcome.kind == "value":
-        wanted, yours = describe_both(value, outcome.value, case.view)
-        rows += [("expected", wanted)] * (not case.judge and not case.raises) + [("yours", yours)]
-    elif outcome.kind == "raised":
-        rows.append(("raised", verbatim(outcome.text)))
+    wanted, yours = describe_both(value, outcome.value if trial.returned else value, case.view)
+    if not case.raises and not case.judge and (trial.returned or value is not None):
+        rows.append(("expected", wanted))
+    if trial.returned:
+        rows.append(("yours", yours))
+    rows = list({**dict(rows), **{label: describe(item) for label, item in steps.items()}}.items())
+    if trial.error:
+        rows.append(("raised", verbatim(trial.error)))
     if outcome.lines:
         rows.append(("at", verbatim("\n".join(outcome.lines))))
     if outcome.printed.strip():
@@ -110,8 +115,10 @@ def _ended_early(verdict: Verdict, last: Outcome) -> Verdict | None:
 
 def decide(name: str, attempt: Attempt, expected: Expected) -> Verdict:
     """Compare an attempt with what is expected under the same seed."""
-    cases = catalog.cases(name, expected.seed)
-    if len(cases) != len(expected.values):
+    # New cases are only ever added at the end, so values that a class stored earlier still serve.
+    cases = catalog.cases(name, expected.seed)[: len(expected.values)]
+    attempt = replace(attempt, outcomes=attempt.outcomes[: len(cases)])
+    if not cases or len(cases) != len(expected.values):
         raise CourseError(f"The expected values of {name} are stale. Run `token-school build`.")
     faults = find_faults(cases, attempt, expected.values)
     passed = min(len(attempt.outcomes), len(cases)) - len(faults)
@@ -127,21 +134,16 @@ def decide(name: str, attempt: Attempt, expected: Expected) -> Verdict:
     if early := _ended_early(verdict, last):
         return early
 
-    mistake, number = recognise(faults, expected.mistakes, len(cases)) or (None, min(faults))
-    advice = expected.mistakes[mistake].says if mistake else ""
-    if last.kind == "overrun":
-        verdict = replace(verdict, status="timed_out")
-        number = number if mistake else max(faults)
-    order = attempt.parameters
-    if order != expected.parameters and sorted(order) == sorted(expected.parameters):
-        mistake = None
-        advice = (
-            f"The parameters are out of order: keep `{name}({', '.join(expected.parameters)})`."
-        )
-    fault, case = faults[number], cases[number]
-    rows = _rows(fault, case, expected, expected.values[number])
+    found = diagnose(name, attempt, expected)
+    trial = found.trial
     return replace(
-        verdict, rows=rows, why=_why(fault, case, expected), mistake=mistake, advice=advice
+        verdict,
+        status="timed_out" if last.kind == "overrun" else "failed",
+        rows=_rows(trial, expected, found.steps),
+        why=_why(faults[found.number], trial.case, expected),
+        mistake=found.mistake,
+        advice=found.advice,
+        note=" ".join(filter(None, [found.further, note])),
     )
 
 

@@ -1,0 +1,1 @@
+"""Why an answer fails: causes known by a property of its results, and the steps of a case."""

@@ -1,0 +1,1 @@
+"""Lesson 6. Torch is imported where cases are made, so that listing the exercises stays quick."""

@@ -1,0 +1,1 @@
+"""Lesson 5: sizing the vocabulary and the embedding table."""

@@ -1,0 +1,1 @@
+"""Lesson 4: special tokens and streams."""

@@ -1,0 +1,1 @@
+"""Lesson 1: text, bytes and the bill."""
