@@ -80,12 +80,34 @@ def tidy(points: float) -> float:
     return int(rounded) if rounded == int(rounded) else rounded
 
 
+def _texts(pattern: str) -> list[str]:
+    """The text of these files of the grader, in the same order on every system."""
+    folder = ROOT / "grader"
+    found = sorted(path.relative_to(folder).parts for path in folder.glob(pattern))
+    # An editor's hidden copies are on one machine only, and a wheel leaves them out.
+    names = [parts for parts in found if not any(part.startswith(".") for part in parts)]
+    if not names:
+        raise CourseError(
+            f"No file matches {folder / pattern}, so grading cannot tell when the checks change. "
+            "If the files have moved, correct `course_digest`. Otherwise, install Token School "
+            "again."
+        )
+    return [folder.joinpath(*parts).read_text(encoding="utf-8") for parts in names]
+
+
 @cache
 def course_digest(lesson: Lesson) -> str:
     """Changes when an update of the course could change a verdict."""
-    folders = ("checking", "running", f"exercises/{lesson.topic}", f"expected/{lesson.topic}")
-    paths = [path for name in folders for path in sorted((ROOT / "grader" / name).glob("*.*"))]
-    texts = [p.read_text(encoding="utf-8") for p in paths if p.suffix in (".py", ".json")]
+    patterns = (
+        "checking/**/*.py",
+        "running/**/*.py",
+        "exercises/*.py",
+        f"exercises/{lesson.topic}/**/*.py",
+        "explanations/*.py",
+        f"explanations/{lesson.topic}/**/*.py",
+        f"expected/{lesson.topic}/**/*.json",
+    )
+    texts = [text for pattern in patterns for text in _texts(pattern)]
     return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:16]
 
 

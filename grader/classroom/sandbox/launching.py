@@ -12,10 +12,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import IO
 
-from course.errors import CourseError
 from course.syllabus import ROOT
 from grader.classroom.sandbox import walls
-from grader.classroom.sandbox.rules import Rules
+from grader.classroom.sandbox.rules import CannotRun, Rules
 
 _START_SECONDS = 600  # torch, from a cold network disk
 _INHERITED = ("PATH", "LD_LIBRARY_PATH", "SYSTEMROOT")
@@ -34,10 +33,6 @@ _FIXED = {
     "HF_HUB_OFFLINE": "1",
     "MPLBACKEND": "agg",
 }
-
-
-class CannotRun(CourseError):
-    """The fault is this machine's and no student's, so grading stops."""
 
 
 def _environment(scratch: str) -> dict[str, str]:

@@ -3,9 +3,15 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from course.errors import CourseError
+
 MIB = 2**20
 
 Mode = Literal["auto", "require", "off"]
+
+
+class CannotRun(CourseError):
+    """The fault is this machine's and no student's, so grading stops."""
 
 
 @dataclass(frozen=True)

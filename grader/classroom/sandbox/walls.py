@@ -5,23 +5,27 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from course.syllabus import ROOT
-from grader.classroom.sandbox.rules import Mode
+from grader import reference
+from grader.classroom.sandbox.rules import CannotRun, Mode
 
 SCRATCH = ("/tmp", "/dev/shm")  # all that can be written
 
 _SYSTEM = ("/usr", "/bin", "/lib", "/lib32", "/lib64", "/nix/store", "/sys/devices/system/cpu")
 _SETTINGS = ("/etc/ld.so.cache", "/etc/alternatives", "/etc/localtime", "/etc/fonts")
 _PUBLIC = ("course", "grader", "lessons")
+_ANSWERS = "solutions"  # a class's wheel and a Gradescope autograder come without it
+_COMPILED = "grader/quizzes/__pycache__"  # absent where Python writes no bytecode
 _PRIVATE = (
-    "solutions",
+    _ANSWERS,
     "grader/expected",
     "grader/quizzes/banks",
     "grader/quizzes/solvers.py",
-    "grader/quizzes/__pycache__",
+    _COMPILED,
 )
 _ISOLATION = ("--unshare-all", "--new-session", "--as-pid-1", "--cap-drop", "ALL")
 _NO_NESTING = ("--unshare-user", "--disable-userns")  # from bubblewrap 0.8
@@ -50,10 +54,19 @@ def _shown() -> list[Path]:
     return list({form for path in paths if path.exists() for form in (path, path.resolve())})
 
 
+def _missing_private() -> list[Path]:
+    """The private paths that this copy of the course should have, and does not."""
+    needed = [ROOT / part for part in _PRIVATE if part not in (_ANSWERS, _COMPILED)]
+    if reference.available():
+        needed.append(reference.folder().with_name(_ANSWERS))
+    return [path for path in needed if not path.exists()]
+
+
 def _hidden(hide: Iterable[str], shown: list[Path]) -> set[Path]:
     sites = [folder.resolve() for folder in site_folders()]
     private = [root / part for root in (ROOT, *sites) for part in _PRIVATE]
     private += [ROOT] * (ROOT not in sites)  # a checkout also has tests and a git history
+    private += [reference.folder()] if reference.available() else []
     private += [Path.home(), *map(Path, hide)]
     real = {path.resolve() for path in private if path.exists()}
     # A folder that is shown under two names has to be covered under both.
@@ -134,4 +147,13 @@ def warning(reason: str) -> str:
 
 def bubblewrap(hide: Iterable[str]) -> list[str]:
     """What goes before a command to run it in the sandbox."""
+    if missing := _missing_private():
+        raise CannotRun(
+            f"The sandbox has to hide {missing[0]}, which is not there. If it has moved, students' "
+            f"code could read it in its new place: correct the list in {Path(__file__).name}. "
+            "Otherwise, install Token School again."
+        )
+    # Python may write bytecode after the sandbox starts, and only what exists can be hidden.
+    with suppress(OSError):
+        (ROOT / _COMPILED).mkdir(exist_ok=True)
     return [*_probe()[0], *_mounts(hide)]
