@@ -85,3 +85,11 @@ def test_a_sitting_is_checked_explained_and_remembered(workspace, tmp_path):
         view = lab.run_cell(0)
         expect(view).to_contain_text("5 of 7 exercises; quiz 1 of")
         expect(view).to_contain_text("✓ merge")
+
+        lab.open(find_lesson(2).filename)
+        picture = lab.output('"weighted_pairs"').locator(".ts-static")
+        expect(picture.get_by_text("✓ Right")).to_be_visible()
+        lab.run_cell("from grader import")
+        card = lab.run_cell('"weighted_pairs"').locator(".ts-question")
+        expect(card.get_by_text("✓ Right")).to_be_visible()
+        expect(card.get_by_role("button", name="Try another")).to_be_visible()

@@ -5,6 +5,7 @@ is gone, and then shows only an error. So the two go in separate outputs, and CS
 """
 
 import hashlib
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from course.views import shell
@@ -23,14 +24,8 @@ _HIDE_DEAD_WIDGET = f"{_OUTPUT}:not(:has({_RUNNING})):has(+ {_OUTPUT} .ts-static
 _HIDE_PICTURE = f"{_OUTPUT}:has({_RUNNING}) + {_OUTPUT}:has(.ts-static){{display:none}}"
 
 
-def show_widget(widget: "ipywidgets.Widget", text: str, markup: str) -> None:
-    """Display `widget`; without a running kernel `markup` shows instead, and without HTML `text`.
-
-    `markup` should be styled inline, since an untrusted notebook loses its style sheets.
-    """
-    if shell() is None:
-        print(text)
-        return
+def _show_live(widget: "ipywidgets.Widget", text: str, markup: str) -> str:
+    """Display the widget, and return the class of the picture that it hides while it runs."""
     import ipywidgets
     from IPython.display import display
 
@@ -43,8 +38,39 @@ def show_widget(widget: "ipywidgets.Widget", text: str, markup: str) -> None:
         live.add_class(css_class)
     view = {"version_major": 2, "version_minor": 0, "model_id": live.model_id}
     display({WIDGET_VIEW: view, "text/plain": text, "text/html": "<span></span>"}, raw=True)
+    return name
+
+
+def _picture(name: str, markup: str) -> dict[str, str]:
     picture = (
         f'<div class="ts-static {name} {" ".join(_LITERAL)}"><style>{_HIDE_DEAD_WIDGET}</style>'
         f"{markup}<div><small><em>{NOTE}</em></small></div></div>"
     )
-    display({"text/plain": NOTE, "text/html": picture}, raw=True)
+    return {"text/plain": NOTE, "text/html": picture}
+
+
+def show_widget(widget: "ipywidgets.Widget", text: str, markup: str) -> None:
+    """Display `widget`; without a running kernel `markup` shows instead, and without HTML `text`.
+
+    `markup` should be styled inline, since an untrusted notebook loses its style sheets.
+    """
+    if shell() is None:
+        print(text)
+        return
+    from IPython.display import display
+
+    display(_picture(_show_live(widget, text, markup), markup), raw=True)
+
+
+def show_changing_widget(
+    widget: "ipywidgets.Widget", text: str, markup: str
+) -> Callable[[str], None]:
+    """As `show_widget`, but only in a kernel. Returns a function that replaces `markup`.
+
+    The picture is an ordinary output, so the notebook is saved with its latest form.
+    """
+    from IPython.display import display
+
+    name = _show_live(widget, text, markup)
+    handle = display(_picture(name, markup), raw=True, display_id=True)
+    return lambda changed: handle.update(_picture(name, changed), raw=True)

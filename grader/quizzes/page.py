@@ -1,13 +1,15 @@
 """Questions as a page to read, for wherever widgets don't render. Styles are inline only."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from course.pieces import RULE
 from grader.quizzes.keys import explanation, solve, written
 from grader.quizzes.markup import inline_html, to_html, to_text
 from grader.quizzes.model import LETTERS, Posed
 from grader.quizzes.replies import instruction
+
+PAGE_SEED = 0  # of the numbers on a page that is the same for everyone
 
 
 def question_html(posed: Posed, title: str) -> str:
@@ -49,8 +51,13 @@ def _whole_key(posed: Posed) -> str:
     return "\n\n".join([explanation(posed), *wrong])
 
 
-def page_html(questions: Sequence[tuple[str, Posed]], keys: bool) -> str:
-    """Titled questions in boxes, each with its key folded away if `keys` is set."""
+def page_html(
+    questions: Sequence[tuple[str, Posed]], keys: bool, marks: Mapping[str, str] | None = None
+) -> str:
+    """Titled questions in boxes, each with its key folded away if `keys` is set.
+
+    `marks` has, by title, the HTML that stands under a question that has been answered.
+    """
     boxes = []
     for title, posed in questions:
         options = "".join(
@@ -58,9 +65,10 @@ def page_html(questions: Sequence[tuple[str, Posed]], keys: bool) -> str:
             for letter, option in zip(LETTERS, posed.options)
         )
         key = folded("Show the answer", _whole_key(posed)) if keys else ""
+        mark = (marks or {}).get(title, "")
         boxes.append(
             f'<div style="border:{RULE};border-radius:4px;padding:0.7em 1em;margin:0.6em 0;'
-            f'max-width:54em">{question_html(posed, title)}{options}{key}</div>'
+            f'max-width:54em">{question_html(posed, title)}{options}{mark}{key}</div>'
         )
     return "".join(boxes)
 

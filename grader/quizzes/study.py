@@ -1,7 +1,8 @@
 """What to ask a learner next, and with which numbers, given what they have answered."""
 
 import platform
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
+from itertools import dropwhile
 from pathlib import Path
 
 from course.errors import CourseError
@@ -23,6 +24,9 @@ REASONS = (
     "you were right, but guessing",
 )
 _REDRAWS = 50
+# `digest` stays below this. Adding it to a seed notes, in the progress file as it is, that the
+# question was asked in a notebook's final checkpoint and not in its own lesson.
+_FINAL_SEEDS = 2**48
 
 
 def load_history() -> History:
@@ -32,23 +36,27 @@ def load_history() -> History:
         return {}
 
 
-def record(posed: Posed, result: Mark, confidence: str) -> None:
+def record(posed: Posed, result: Mark, confidence: str) -> QuizAnswer:
     question = posed.question
-    record_answer(QuizAnswer(question.id, question.lesson, result.correct, confidence, posed.seed))
+    answer = QuizAnswer(question.id, question.lesson, result.correct, confidence, posed.seed)
+    record_answer(answer)
+    return answer
 
 
 def _learner() -> int:
     return digest(platform.node(), Path("~").expanduser())
 
 
-def next_attempt(question: Question, history: History, after: Posed | None = None) -> Posed:
+def next_attempt(
+    question: Question, history: History, after: Posed | None = None, *, final: bool = False
+) -> Posed:
     """The question with numbers other than last time's. They stay put until it is answered."""
     answers = history.get(question.id, ())
     if after is None and answers:
         after = pose(question, answers[-1].seed)
     for redraw in range(_REDRAWS):
         seed = digest(_learner(), len(answers), after.seed if after else "", redraw)
-        posed = pose(question, seed)
+        posed = pose(question, seed + _FINAL_SEEDS if final else seed)
         if after is None or (posed.prompt, posed.options) != (after.prompt, after.options):
             break
     return posed
@@ -79,16 +87,26 @@ def due_for_review(history: History, lesson: int | None = None) -> list[tuple[Qu
     return [(question, REASONS[level]) for level, question in sorted(due, key=lambda d: d[0])]
 
 
-def final_mix(history: History | None) -> list[Question]:
+def since_final(history: History) -> History:
+    """The answers to the final checkpoint's questions, from the first that was given there."""
+    later = {
+        key: list(dropwhile(lambda answer: answer.seed < _FINAL_SEEDS, answers))
+        for key, answers in history.items()
+    }
+    return {key: answers for key, answers in later.items() if answers}
+
+
+def final_mix(history: History | None, keep: Container[str] = ()) -> list[Question]:
     """A choice and a computed question from every lesson: missed ones first, then the least seen.
 
-    With no history, as on a printed page, it is the same for everyone.
+    With no history, as on a printed page, it is the same for everyone. The questions whose ids
+    are in `keep` come before all others.
     """
     seed = "" if history is None else _learner()
 
     def need(question: Question) -> tuple[int, int, int]:
         answers = (history or {}).get(question.id, ())
-        level = urgency(answers)
+        level = -1 if question.id in keep else urgency(answers)
         return len(REASONS) if level is None else level, len(answers), digest(seed, question.id)
 
     mix = []

@@ -6,12 +6,14 @@ from typing import Any
 import ipywidgets
 
 from course.pieces import visible
+from grader.progress import QuizAnswer
+from grader.quizzes.draw import pose
 from grader.quizzes.keys import explanation
 from grader.quizzes.marking import diagnosis, mark, verdict
 from grader.quizzes.markup import inline_html, inline_text, to_html
 from grader.quizzes.model import LETTERS, Mark, Posed, UnclearReply
-from grader.quizzes.page import folded, question_html
-from grader.quizzes.study import CONFIDENCES, load_history, next_attempt, record
+from grader.quizzes.page import PAGE_SEED, folded, page_html, question_html
+from grader.quizzes.study import CONFIDENCES, History, load_history, next_attempt, record, urgency
 
 _BUTTONS = dict(zip(CONFIDENCES, ("I'm sure", "I'm unsure", "It's a guess")))
 # A live widget may carry a style sheet. The stock controls cut a long label off at one line.
@@ -42,20 +44,48 @@ def _panel(colour: str, heading: str, body: str) -> str:
     )
 
 
+def _heading(result: Mark) -> str:
+    if result.given:
+        return verdict(result)
+    # The progress file holds an answer's mark and not its text.
+    if result.correct:
+        return "✓ Right. You answered this earlier."
+    return "✗ Not quite. Your last answer to this was wrong."
+
+
+def _mark_panel(result: Mark, body: str = "") -> str:
+    return _panel("0,158,115" if result.correct else "213,94,0", _heading(result), body)
+
+
 def _feedback(posed: Posed, result: Mark) -> str:
     if result.correct:
-        return _panel("0,158,115", verdict(result), to_html(explanation(posed)))
+        return _mark_panel(result, to_html(explanation(posed)))
     body = to_html(diagnosis(posed, result)) + folded("Show the answer", explanation(posed))
-    return _panel("213,94,0", verdict(result), body)
+    return _mark_panel(result, body)
+
+
+def _labels(posed: Posed) -> list[str]:
+    return [f"{key}. {inline_text(each.text)}" for key, each in zip(LETTERS, posed.options)]
 
 
 class Card:
-    """One question. Saying how sure you are is what submits the answer."""
+    """One question. Saying how sure you are is what submits the answer.
 
-    def __init__(self, title: str, posed: Posed, on_mark: Callable[[], None]) -> None:
+    With `earlier` answers, it opens on the last of them and its mark.
+    """
+
+    def __init__(
+        self,
+        title: str,
+        posed: Posed,
+        on_mark: Callable[[], None],
+        earlier: Sequence[QuizAnswer] = (),
+    ) -> None:
         self.title = title
-        self.first_try: bool | None = None
+        self.answers = list(earlier)
+        self.latest: tuple[Posed, Mark] | None = None
         self._on_mark = on_mark
+        self._restored = False
         self.prompt = ipywidgets.HTML()
         self.feedback = ipywidgets.HTML()
         self.buttons = {name: ipywidgets.Button(description=_BUTTONS[name]) for name in _BUTTONS}
@@ -73,11 +103,14 @@ class Card:
             [self.prompt, self._fields, self._actions, self.feedback, self.again]
         ).add_class("ts-question")
         self.inputs: list[Any] = []
-        self._pose(posed)
+        if earlier:
+            self._restore(pose(posed.question, earlier[-1].seed), earlier[-1].correct)
+        else:
+            self._pose(posed)
 
     def _make_inputs(self) -> list[Any]:
         posed = self.posed
-        labels = [f"{key}. {inline_text(each.text)}" for key, each in zip(LETTERS, posed.options)]
+        labels = _labels(posed)
         if posed.question.kind == "single":
             return [ipywidgets.RadioButtons(options=list(zip(labels, LETTERS)), value=None)]
         if posed.question.kind == "several":
@@ -98,14 +131,48 @@ class Card:
         if content.get("event") == "submit":
             self.buttons["sure"].focus()
 
-    def _pose(self, posed: Posed) -> None:
+    def _pose(self, posed: Posed, fresh: bool = True) -> None:
         self.posed, self._open = posed, True
         self.prompt.value = question_html(posed, self.title)
         self.feedback.value = ""
         self.inputs = self.inputs or self._make_inputs()
-        if posed.question.computed:
-            self.inputs[0].value = visible(posed.text)
+        if fresh:
+            self._clear_inputs()
         self._fields.children = self.inputs
+        self._fields.layout.display = None
+        self._show_state()
+
+    def _clear_inputs(self) -> None:
+        # The controls are kept: a new one is not yet on the page when it is to get the focus.
+        posed, first = self.posed, self.inputs[0]
+        if posed.question.computed:
+            first.value = visible(posed.text)
+        elif posed.question.kind == "single":
+            first.options = list(zip(_labels(posed), LETTERS))
+            first.value = None
+        else:
+            for box, label in zip(self.inputs, _labels(posed)):
+                box.description, box.value = label, False
+
+    def _restore(self, posed: Posed, correct: bool) -> None:
+        self._pose(posed)
+        self._restored = True
+        if posed.question.computed:  # an empty box would look like an empty answer
+            self._fields.layout.display = "none"
+        elif correct:
+            self._choose_right_options()
+        self._close(Mark(correct, given=""))
+
+    def _choose_right_options(self) -> None:
+        for at, option in enumerate(self.posed.options):
+            if self.posed.question.kind == "several":
+                self.inputs[at].value = option.right
+            elif option.right:
+                self.inputs[0].value = LETTERS[at]
+
+    def _close(self, result: Mark) -> None:
+        self._open, self.latest = False, (self.posed, result)
+        self.feedback.value = _feedback(self.posed, result)
         self._show_state()
 
     def _show_state(self) -> None:
@@ -127,12 +194,8 @@ class Card:
         except UnclearReply as unclear:
             self.feedback.value = _panel("86,180,233", "Not marked yet.", to_html(str(unclear)))
             return
-        self._open = False
-        if self.first_try is None:
-            self.first_try = result.correct
-        record(self.posed, result, confidence)
-        self.feedback.value = _feedback(self.posed, result)
-        self._show_state()
+        self.answers.append(record(self.posed, result, confidence))
+        self._close(result)
         self.again.focus()
         self._on_mark()
 
@@ -140,25 +203,56 @@ class Card:
         if self._open:
             return
         question = self.posed.question
-        fresh = question.computed
-        self._pose(next_attempt(question, load_history(), self.posed) if fresh else self.posed)
+        # On a later visit the options get a new order, so a right answer clears it from review.
+        fresh = question.computed or self._restored
+        self._restored = False
+        posed = next_attempt(question, load_history(), self.posed) if fresh else self.posed
+        self._pose(posed, fresh)
         self.inputs[0].focus()
 
 
 class Checkpoint:
     """A column of questions, with a running score under it if there are several."""
 
-    def __init__(self, questions: Sequence[tuple[str, Posed]]) -> None:
-        self.cards = [Card(title, posed, self._update_score) for title, posed in questions]
-        self.score = ipywidgets.HTML()
+    def __init__(
+        self,
+        questions: Sequence[tuple[str, Posed]],
+        earlier: History | None = None,
+        on_mark: Callable[[], None] = lambda: None,
+    ) -> None:
+        self._on_mark = on_mark
+        self.cards = [
+            Card(title, posed, self._marked, (earlier or {}).get(posed.question.id, ()))
+            for title, posed in questions
+        ]
+        self.score = ipywidgets.HTML(self._score())
         style = ipywidgets.HTML(_STYLE, layout={"display": "none"})
         self.view = ipywidgets.VBox([style, *(card.view for card in self.cards), self.score])
         self.view.add_class("ts-quiz")
 
-    def _update_score(self) -> None:
-        tries = [card.first_try for card in self.cards if card.first_try is not None]
-        if len(self.cards) == 1:
-            return
-        text = f"{len(tries)} of {len(self.cards)} answered, {sum(tries)} right at the first try."
-        advice = "" if all(tries) else " <code>token-school review</code> brings back the misses."
-        self.score.value = f'<p role="status">{text}{advice}</p>'
+    def _marked(self) -> None:
+        self.score.value = self._score()
+        self._on_mark()
+
+    def _score(self) -> str:
+        tries = [card.answers for card in self.cards if card.answers]
+        if len(self.cards) == 1 or not tries:
+            return ""
+        first, last = (sum(answers[at].correct for answers in tries) for at in (0, -1))
+        text = f"{len(tries)} of {len(self.cards)} answered, {first} right at the first try"
+        text += "." if last == first else f" and {last} at the latest try."
+        if any(urgency(answers) is not None for answers in tries):
+            text += " <code>token-school review</code> brings back the misses and the guesses."
+        return f'<p role="status">{text}</p>'
+
+    def picture(self) -> str:
+        """The questions with their latest marks as a still page, or "" if none has a mark."""
+        marks = {card.title: _mark_panel(card.latest[1]) for card in self.cards if card.latest}
+        if not marks:
+            return ""
+        # The page shows keys, so a question that is still open gets other numbers than its card's.
+        questions = [
+            (card.title, card.latest[0] if card.latest else pose(card.posed.question, PAGE_SEED))
+            for card in self.cards
+        ]
+        return page_html(questions, keys=True, marks=marks) + self.score.value

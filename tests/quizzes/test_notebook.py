@@ -1,5 +1,4 @@
 import html
-import types
 
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
@@ -7,50 +6,21 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from course.syllabus import LESSONS
 from grader import quiz
 from grader.authoring.checkpoints import add_checkpoints
-from grader.progress import QuizAnswer, load_progress, record_answer
+from grader.progress import load_progress
 from grader.quizzes.bank import find_question, load_bank
 from grader.quizzes.draw import pose
 from grader.quizzes.markup import to_html
-from grader.quizzes.model import LETTERS
 from grader.quizzes.widgets import Checkpoint
-
-WIDGET = "application/vnd.jupyter.widget-view+json"
-
-
-@pytest.fixture
-def shown(monkeypatch):
-    """What `quiz` displays in a kernel."""
-
-    def show(*arguments):
-        bundles = []
-        monkeypatch.setattr("IPython.display.display", lambda data, raw: bundles.append(data))
-        quiz(*arguments)
-        widget, page = bundles
-        return widget | {"text/html": page["text/html"]}
-
-    for module in ("grader.quizzes.notebook", "course.widgets.fallback"):
-        monkeypatch.setattr(f"{module}.shell", lambda: types.SimpleNamespace(kernel=1))
-    return show
-
-
-@pytest.mark.parametrize("arguments", [(5,), (5, "table_size"), ("final",)])
-def test_the_saved_output_does_not_depend_on_progress(shown, arguments):
-    before = shown(*arguments)
-    for question in load_bank(5).questions:
-        record_answer(QuizAnswer(question.id, 5, False, "sure", 1))
-    after = shown(*arguments)
-    assert before.pop(WIDGET) != after.pop(WIDGET)
-    assert before == after
 
 
 def test_the_page_reads_without_widgets_styles_or_scripts(shown):
-    bundle = shown(4, "forged_turn")
-    page = bundle["text/html"].split("</style>")[-1]
+    cell = shown(4, "forged_turn")
+    page = cell.picture.split("</style>")[-1]
     visible, key = page.split("<details>")
     assert "<style" not in page and "<script" not in page and "<end>" not in page
     for option in find_question(4, "forged_turn").options:
         assert option.text in html.unescape(visible)
-        assert option.text in " ".join(bundle["text/plain"].split())
+        assert option.text in " ".join(cell.text.split())
         assert option.why[:20] in key and option.why[:20] not in visible
 
 
@@ -64,18 +34,10 @@ def test_markup_stays_text():
     assert "<b>" not in to_html("<b> `<b>`\n```\n<b>\n```")
 
 
-def fill(card, reply):
-    if card.posed.question.kind == "several":
-        for letter, box in zip(LETTERS, card.inputs):
-            box.value = letter in reply
-    else:
-        card.inputs[0].value = reply
-
-
 @pytest.mark.parametrize(
     "name", ["weighted_pairs", "pre_tokens", "no_pattern", "what_gets_a_token"]
 )
-def test_a_card_marks_explains_records_and_retries(name, right, wrong):
+def test_a_card_marks_explains_records_and_retries(name, right, wrong, fill):
     question = find_question(2, name)
     first = pose(question, 0)
     checkpoint = Checkpoint([("One", first), ("Two", first)])
@@ -94,7 +56,7 @@ def test_a_card_marks_explains_records_and_retries(name, right, wrong):
     assert "Right" in card.feedback.value
     kept = [(each.correct, each.confidence) for each in load_progress().answers[question.id]]
     assert kept == [(False, "sure"), (True, "guess")]
-    assert "1 of 2 answered, 0 right at the first try" in checkpoint.score.value
+    assert "1 of 2 answered, 0 right at the first try and 1 at the latest" in checkpoint.score.value
 
 
 def sources(lesson, *texts):
