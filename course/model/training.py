@@ -1,6 +1,7 @@
 """Training for a fixed number of steps, on any module that maps ids (B, T) to logits (B, T, V)."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 import torch
 from torch import Tensor, nn
@@ -53,6 +54,31 @@ def _keep_freed_memory() -> None:
     torch.empty(31 << 20, dtype=torch.uint8, device="cpu")
 
 
+@contextmanager
+def _undone_on_failure(model: nn.Module) -> Iterator[None]:
+    """Put the model back as it was if the block raises. A half-trained model looks trained."""
+    device = next(model.parameters()).device
+    # Copies wait on the CPU, since a GPU's memory is what training runs out of.
+    state = {name: tensor.detach().to("cpu", copy=True) for name, tensor in _tensors(model).items()}
+    modes = [(module, module.training) for module in model.modules()]
+    try:
+        yield
+    except BaseException:
+        model.zero_grad()  # the gradients of an unfinished step would join the next run's first
+        with torch.no_grad():
+            for name, tensor in _tensors(model).items():
+                tensor.copy_(state[name])
+        for module, training in modes:
+            module.training = training
+        model.to(device)
+        raise
+
+
+def _tensors(model: nn.Module) -> dict[str, Tensor]:
+    """Unlike `state_dict`, this has a tied weight once, and every buffer."""
+    return dict(model.named_parameters()) | dict(model.named_buffers())
+
+
 def train_model(
     model: nn.Module,
     batches: Batches,
@@ -68,6 +94,7 @@ def train_model(
 
     The model moves to `device` if one is given. Matrix products run in `dtype`: by default 16 bits
     on a GPU, and float32 on the CPU. The seed picks the batches, the same on every device.
+    If training is interrupted or fails, the model gets back its weights, mode and device.
     """
     if steps < 1:
         raise CourseError(f"Training needs at least one step, not {steps}.")
@@ -75,30 +102,33 @@ def train_model(
     _keep_freed_memory()
     device = device or next(model.parameters()).device
     dtype = dtype or training_dtype(device)
-    model.to(device).train()
-    generator = torch.Generator().manual_seed(experiment_seed() if seed is None else seed)
-    optimizer = torch.optim.AdamW(
-        model.parameters(), lr, weight_decay=weight_decay, fused=device.type != "mps"
-    )
-    # Small gradients round to zero in float16 unless they are scaled; bfloat16 has the range.
-    scaler = torch.amp.GradScaler(device.type, enabled=dtype == torch.float16)
-    # One tensor for all: a small one kept from each step would splinter the heap into gigabytes.
-    losses = torch.empty(steps, device=device)
-    for step in progress(range(steps), label):
-        inputs, targets = (tensor.to(device) for tensor in batches(generator))
-        optimizer.param_groups[0]["lr"] = lr * _rate(step, steps)
-        with mixed_precision(device, dtype):
-            logits = model(inputs)
-        loss = F.cross_entropy(logits.flatten(0, 1).float(), targets.flatten(), ignore_index=IGNORE)
-        scaler.scale(loss).backward()
-        scaler.unscale_(optimizer)
-        nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-        scaler.step(optimizer)
-        scaler.update()
-        optimizer.zero_grad()
-        losses[step] = loss.detach()  # .item() here would make a GPU wait at every step
-    model.eval()
-    return losses.tolist()
+    with _undone_on_failure(model):
+        model.to(device).train()
+        generator = torch.Generator().manual_seed(experiment_seed() if seed is None else seed)
+        optimizer = torch.optim.AdamW(
+            model.parameters(), lr, weight_decay=weight_decay, fused=device.type != "mps"
+        )
+        # Small gradients round to zero in float16 unless they are scaled; bfloat16 has the range.
+        scaler = torch.amp.GradScaler(device.type, enabled=dtype == torch.float16)
+        # One tensor for all: a small one from each step would splinter the heap into gigabytes.
+        losses = torch.empty(steps, device=device)
+        for step in progress(range(steps), label):
+            inputs, targets = (tensor.to(device) for tensor in batches(generator))
+            optimizer.param_groups[0]["lr"] = lr * _rate(step, steps)
+            with mixed_precision(device, dtype):
+                logits = model(inputs)
+            loss = F.cross_entropy(
+                logits.flatten(0, 1).float(), targets.flatten(), ignore_index=IGNORE
+            )
+            scaler.scale(loss).backward()
+            scaler.unscale_(optimizer)
+            nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+            scaler.step(optimizer)
+            scaler.update()
+            optimizer.zero_grad()
+            losses[step] = loss.detach()  # .item() here would make a GPU wait at every step
+        model.eval()
+        return losses.tolist()
 
 
 @torch.no_grad()
