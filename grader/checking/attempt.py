@@ -7,14 +7,15 @@ import re
 import time
 import traceback
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from course.types import ReadOnlyError
 from course.watchdog import Overrun, time_limit
 from grader import catalog
 from grader.checking.arguments import fresh, unchanged
-from grader.checking.cases import Case, Endless, Wrong
+from grader.checking.cases import Case, Endless, Wrong, taking_notes
 from grader.checking.inspecting import inspect_answer
 from grader.checking.plain import from_json, plain, to_json
 from grader.checking.silence import silence
@@ -48,6 +49,7 @@ class Outcome:
     text: str = ""
     lines: tuple[str, ...] = ()  # the learner's own lines of the traceback
     printed: str = ""
+    notes: Mapping[str, Any] = field(default_factory=dict, compare=False)  # the observer's
 
 
 @dataclass
@@ -62,14 +64,24 @@ class Attempt:
     keeps: list[str] = field(default_factory=list)  # what it could remember things in
 
     def to_json(self) -> dict[str, Any]:
-        outcomes = [[o.kind, to_json(o.value), o.text, o.lines, o.printed] for o in self.outcomes]
+        outcomes = [
+            [o.kind, to_json(o.value), o.text, o.lines, o.printed, to_json(o.notes)]
+            for o in self.outcomes
+        ]
         return {**vars(self), "outcomes": outcomes}
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Attempt":
         outcomes = [
-            Outcome(kind, from_json(value), str(text), tuple(map(str, lines)), str(printed))
-            for kind, value, text, lines, printed in data["outcomes"]
+            Outcome(
+                kind,
+                from_json(value),
+                str(text),
+                tuple(map(str, lines)),
+                str(printed),
+                dict(from_json(notes)),
+            )
+            for kind, value, text, lines, printed, notes in data["outcomes"]
         ]
         calls, parameters = list(map(str, data["calls"])), list(map(str, data["parameters"]))
         source, keeps = str(data["source"]), list(map(str, data["keeps"]))
@@ -136,6 +148,15 @@ def _observe(answer: Any, name: str, case: Case, args: tuple[Any, ...], watch: W
     return outcome
 
 
+def _take(notes: dict[str, Any]) -> dict[str, Any]:
+    """The notes of the case that has just ended. One that cannot be read is left out."""
+    taken = {}
+    for label in list(notes):
+        with suppress(Exception):
+            taken[label] = plain(notes.pop(label))
+    return taken
+
+
 def _is_empty(answer: Any) -> bool:
     """Whether a function's body is only a docstring, `pass` or `...`."""
 
@@ -198,7 +219,7 @@ def run_cases(
     given = []  # kept alive, so that an answer which caches by id() sees no id twice
     deadline = time.process_time() + MOST_SECONDS
     limit = time_limit(MOST_SECONDS)
-    with silence() as printed:
+    with silence() as printed, taking_notes() as notes:
         try:
             with limit:
                 for case in cases:
@@ -209,14 +230,15 @@ def run_cases(
                     outcome = _observe(answer, name, case, given[-1], watch)
                     if limit.cause:
                         break
-                    if text := printed.take():
-                        outcome = Outcome(**{**vars(outcome), "printed": text})
+                    if (text := printed.take()) or notes:
+                        outcome = replace(outcome, printed=text, notes=_take(notes))
                     attempt.outcomes.append(outcome)
                     if outcome.kind in _FINAL:
                         break
         except Overrun as error:
             lines = learners_lines(error)[-1:]
-            attempt.outcomes.append(Outcome("overrun", limit.cause, "", lines, printed.take()))
+            stopped = Outcome("overrun", limit.cause, "", lines, printed.take(), _take(notes))
+            attempt.outcomes.append(stopped)
     attempt.printed = printed.count
     attempt.calls = [other for other in catalog.names_before(name) if other in watch.calls]
     helpers = sorted(watch.calls.difference([name, *attempt.calls]))

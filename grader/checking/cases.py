@@ -1,6 +1,8 @@
 """What an author writes for an exercise: its cases, and how each is observed and judged."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from itertools import islice
 from random import Random
@@ -10,6 +12,8 @@ from grader.checking.plain import plain, type_name
 
 # The libraries that would do a learner's tokenizing for them.
 TOKENIZERS = ("tiktoken", "CoreBPE", "tokenizers", "transformers", "sentencepiece", "rustbpe")
+
+_NOTES: ContextVar[dict[str, Any]] = ContextVar("notes")
 
 
 class Wrong(Exception):
@@ -27,6 +31,25 @@ class Wrong(Exception):
 
 class Endless(Wrong):
     """It ends the run: finding the same on every case would keep the learner waiting."""
+
+
+def note(label: str, value: Any) -> None:
+    """Leave something that an observer saw in `trial.notes`, for an explanation to use.
+
+    A note is never compared, and is kept even if the answer then raises or is stopped. It is made
+    plain data when the case ends, so a list may be noted first and filled afterwards.
+    """
+    _NOTES.get({})[label] = value
+
+
+@contextmanager
+def taking_notes() -> Iterator[dict[str, Any]]:
+    """Collect what `note` is given inside the block."""
+    token = _NOTES.set({})
+    try:
+        yield _NOTES.get()
+    finally:
+        _NOTES.reset(token)
 
 
 def call(answer: Callable[..., Any], *args: Any) -> Any:

@@ -6,7 +6,7 @@ not to hold, so a rule need not guard against a result of the wrong type.
 
 import ast
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -74,6 +74,11 @@ class Trial:
     def error(self) -> str:
         """The exception that it raised, as in `KeyError: 5`, or ""."""
         return self.outcome.text if self.outcome.kind == "raised" else ""
+
+    @property
+    def notes(self) -> Mapping[str, Any]:
+        """What the observer left with `note`."""
+        return self.outcome.notes
 
     @property
     def source(self) -> str:
