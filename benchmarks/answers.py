@@ -31,11 +31,12 @@ def judge(name: str, source: str) -> Verdict:
     lesson = catalog.lesson_of(name)
     earlier = list(map(reference.answer_source, catalog.names_before(name)))
     code = [*setup_cells(lesson), *read_code(lesson.notebook), *earlier, source]
-    token = mode.GRADING.set(True)
-    try:
-        return check_answer(name, vars(Program(code, lesson).load("notebook", [name])))
-    finally:
-        mode.GRADING.reset(token)
+
+    def load() -> dict[str, Any]:
+        return vars(Program(code, lesson).load("notebook", [name]))
+
+    with mode.grading():
+        return check_answer(name, load(), anew=load)
 
 
 def main() -> None:

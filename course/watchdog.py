@@ -5,10 +5,13 @@ signal does the same, since only a signal breaks into `time.sleep` or a regular 
 """
 
 import ctypes
+import math
 import signal
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import FrameType
 from typing import Any, Self
 
@@ -42,6 +45,23 @@ class time_limit:  # lower case, like the standard library's context managers
         """Give the block a new allowance from now."""
         self._allowance = (seconds, time.monotonic(), time.process_time())
 
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Leave part of the block to a limit of its own. The allowance starts anew after it."""
+        seconds = self._allowance[0]
+        self.restart(math.inf)
+        self._set_timer(0)
+        try:
+            yield
+        finally:
+            self._memory = None
+            self.restart(seconds)
+            self._set_timer(_GRACE)
+
+    def _set_timer(self, seconds: float) -> None:
+        if sys.platform != "win32" and self._handler is not None:
+            signal.setitimer(signal.ITIMER_REAL, seconds, seconds)
+
     def __enter__(self) -> Self:
         self._owner: FrameType | None = sys._getframe(1)
         self._thread = threading.get_ident()
@@ -52,14 +72,14 @@ class time_limit:  # lower case, like the standard library's context managers
         in_main = threading.current_thread() is threading.main_thread()
         if sys.platform != "win32" and in_main and not signal.getitimer(signal.ITIMER_REAL)[0]:
             self._handler = signal.signal(signal.SIGALRM, self._alarm) or signal.SIG_DFL
-            signal.setitimer(signal.ITIMER_REAL, _GRACE, _GRACE)
+        self._set_timer(_GRACE)
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         self._done.set()
         self._owner = None
+        self._set_timer(0)
         if sys.platform != "win32" and self._handler is not None:
-            signal.setitimer(signal.ITIMER_REAL, 0)
             signal.signal(signal.SIGALRM, self._handler)
         if self._cornered:
             sys.settrace(self._trace)
@@ -73,7 +93,7 @@ class time_limit:  # lower case, like the standard library's context managers
         return min(wall, time.process_time() - cpu_start) > seconds or wall > patience(seconds)
 
     def _out_of_memory(self) -> bool:
-        if time.monotonic() - self._allowance[1] < 0.1:
+        if time.monotonic() - self._allowance[1] < 0.1 or self._allowance[0] == math.inf:
             return False
         import psutil
 

@@ -4,11 +4,11 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from grader.notebook import check, hint, mine, ready, solution
+    from grader.notebook import check, failing_case, hint, mine, ready, solution
     from grader.quizzes.notebook import quiz
     from grader.study.overview import show_progress
 
-__all__ = ["check", "hint", "mine", "quiz", "ready", "show_progress", "solution"]
+__all__ = ["check", "failing_case", "hint", "mine", "quiz", "ready", "show_progress", "solution"]
 
 _ELSEWHERE = {"quiz": "grader.quizzes.notebook", "show_progress": "grader.study.overview"}
 

@@ -2,14 +2,24 @@
 
 import importlib
 import sys
+from collections.abc import Iterator, Mapping
+from contextlib import chdir, contextmanager
+from pathlib import Path
 from typing import Any
 
 from course.errors import CourseError
+from course.syllabus import Lesson
 from grader import catalog, mode
 from grader.checking.live import check_answer
 from grader.checking.watch import borrowed_module
+from grader.progress import load_progress
+from grader.running.judging import judge_code
+from grader.running.opening import with_opening
+from grader.running.outline import Outline
 from grader.running.program import Program
 from grader.running.reading import read_code
+from grader.running.replay import Replay
+from grader.running.scratch import scratch_copy
 from grader.workspace import notebook_path
 
 
@@ -24,24 +34,72 @@ def stand_in(name: str) -> Any:
         return None
 
 
+def _if_passing(name: str, namespace: Mapping[str, Any]) -> Any:
+    return namespace[name] if check_answer(name, namespace).status == "passed" else None
+
+
+@contextmanager
+def _in_scratch(folder: Path, code: list[str]) -> Iterator[None]:
+    path = list(sys.path)
+    with scratch_copy(folder, code) as scratch, chdir(scratch):
+        sys.path.insert(sys.path.index(str(folder)), str(scratch))
+        try:
+            yield
+        finally:
+            sys.path[:] = path
+
+
+def _at_its_check(name: str, code: list[str], lesson: Lesson, folder: Path) -> Any:
+    """The answer as it is where it passes, in a run of the notebook from the top."""
+    if not Replay(code, lesson, [name]).names:
+        return None
+    # Another process goes first, and finds any cell that would end this one.
+    if not (found := judge_code(code, lesson, str(folder), [name])[name]).passed:
+        return None
+    answers: list[tuple[Any, dict[str, Any]]] = []
+
+    def attempt(_name: str, namespace: Mapping[str, Any], _cell: int) -> None:
+        if not answers and (answer := _if_passing(name, namespace)):
+            answers.append((answer, dict(namespace)))
+
+    replay = Replay(code, lesson, [name], whole_cells=found.job.way != "statements")
+    with _in_scratch(folder, code):
+        namespace = replay.run(attempt, found.job.skip, until=lambda: bool(answers))
+    if not answers:
+        return None
+    answer, then = answers[0]
+    namespace.clear()  # the rest of the check's cell has run since
+    namespace.update(then, __name__=borrowed_module(lesson))
+    return answer
+
+
+def _why_not(name: str, code: list[str], path: Path) -> str:
+    lesson = catalog.lesson_of(name)
+    result = load_progress().results.get(name)
+    passed_since = result and result.status == "passed" and result.time > path.stat().st_mtime
+    if (
+        result
+        and passed_since
+        and result.fingerprint not in Outline(code, lesson).fingerprints(name)
+    ):
+        return f"the one that passed is not saved: save lesson {lesson.number}, and run this again"
+    return f"the one saved in lesson {lesson.number} does not pass yet"
+
+
 def own_answer(name: str) -> tuple[Any, str]:
     """The answer in the learner's saved notebook if it passes, or else None and the reason."""
     lesson = catalog.lesson_of(name)
     path = notebook_path(lesson)
-    if mode.unattended() or not path.exists():
+    if not path.exists() or (mode.unattended() and (mode.strict() or stand_in(name))):
         return None, f"no answer from lesson {lesson.number} is at hand"
-    try:
-        program = Program(read_code(path), lesson)
-    except CourseError as error:
-        return None, str(error).rstrip(".")
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))
-    token = mode.GRADING.set(True)
     try:
-        namespace = vars(program.load(borrowed_module(lesson), [name]))
-        verdict = check_answer(name, namespace)
-    finally:
-        mode.GRADING.reset(token)
-    if verdict.status != "passed":
-        return None, f"the one saved in lesson {lesson.number} does not pass yet"
-    return namespace[name], ""
+        code = with_opening(read_code(path), lesson)
+        with mode.grading():
+            module = Program(code, lesson).load(borrowed_module(lesson), [name])
+            answer = _if_passing(name, vars(module))
+            answer = answer or _at_its_check(name, code, lesson, path.parent)
+        return answer, "" if answer else _why_not(name, code, path)
+    except CourseError as error:
+        return None, str(error).rstrip(".")

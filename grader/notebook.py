@@ -13,11 +13,18 @@ from course.views import shell, show, show_note
 from grader import catalog, mode, progress, reference
 from grader.borrowing import own_answer, stand_in
 from grader.checking import report
+from grader.checking.arguments import arguments_of
 from grader.checking.expected import Expected
-from grader.checking.live import check_answer
+from grader.checking.live import REPORTED, check_answer
 from grader.checking.verdict import Verdict
-from grader.running.program import fingerprint
+from grader.kernel import on_screen
+from grader.kernel.companion import Companion, companion
+from grader.running.outline import fingerprint
 
+_NO_STAND_IN = (
+    " A class's grader sees only the notebook that you hand in, and has no stand-in for this one:"
+    " if an answer uses it, copy it here."
+)
 _hints_given: Counter[str] = Counter()
 _passed: dict[str, dict[str, Any]] = {}  # for each exercise, the definitions that it passed with
 
@@ -39,20 +46,36 @@ def _definitions(namespace: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in namespace.items() if callable(value) and key != "_"}
 
 
-def _judge(name: str, namespace: Mapping[str, Any], expected: Expected | None = None) -> Verdict:
-    verdict = check_answer(name, namespace, expected)
+def _judge(name: str, namespace: Mapping[str, Any]) -> Verdict:
+    verdict = check_answer(name, namespace)
     _passed.pop(name, None)
     if verdict.status == "passed":
         _passed[name] = _definitions(namespace)
     return verdict
 
 
-def _record(verdict: Verdict) -> None:
-    kernel = shell()
+def _keeps_progress() -> bool:
     worked = reference.available() and Path.cwd() == reference.folder()
-    if kernel is not None and not worked and not mode.unattended():
-        mark = fingerprint(kernel.history_manager.input_hist_raw, verdict.name)
-        progress.record_results({verdict.name: (verdict.status, mark)})
+    return shell() is not None and not worked and not mode.unattended()
+
+
+def _companion(namespace: Mapping[str, Any]) -> Companion | None:
+    found = companion()
+    return found if found and found.kernel.user_ns is namespace else None
+
+
+def _in_kernel(helper: Companion, name: str, answer: Any) -> Verdict:
+    own = helper.kernel.user_ns
+    variable = getattr(answer, "__name__", "")
+    variable = variable if answer is not None and own.get(variable) is answer else ""
+    gap = on_screen.catch_up(helper, name, variable or ("" if answer is None else "check"))
+    namespace = own if answer is None else {**own, name: own.get(variable, answer)}
+    judged = on_screen.judge(helper, name, gap, namespace)
+    if _keeps_progress() and (answer is None or judged.verdict.status == "passed"):
+        on_screen.record(judged, gap)
+    if judged.verdict.status == "passed" and judged.code == helper.history.code and answer is None:
+        _passed[name] = _definitions(own)
+    return judged.verdict
 
 
 def check(exercise: Any, answer: Any = None, *, hidden: str | None = None) -> None:
@@ -62,30 +85,57 @@ def check(exercise: Any, answer: Any = None, *, hidden: str | None = None) -> No
     an instructor's expectations for other cases; a verdict on those gives none of them away.
     """
     name = _name(exercise)
-    if mode.GRADING.get():
-        return
-    namespace = sys._getframe(1).f_globals
-    if answer is None and not isinstance(exercise, str) and namespace.get(name) is not exercise:
+    own = sys._getframe(1).f_globals
+    if answer is None and not isinstance(exercise, str):
         answer = exercise
-    if answer is not None:
-        namespace = {**namespace, name: answer}
-    verdict = _judge(name, namespace, Expected.loads(hidden) if hidden else None)
+    answer = None if answer is own.get(name) else answer
+    namespace = own if answer is None else {**own, name: answer}
+    if mode.GRADING.get():
+        if at_check := mode.AT_CHECK.get():
+            at_check(name, namespace)
+        return
+    _passed.pop(name, None)
     if hidden:
-        verdict = verdict.without_case()
-    elif answer is None:
-        _record(verdict)
+        verdict = check_answer(name, namespace, Expected.loads(hidden)).without_case()
+    elif helper := _companion(own):
+        verdict = _in_kernel(helper, name, answer)
+    else:
+        verdict = _judge(name, namespace)
+        if answer is None and _keeps_progress():
+            mark = fingerprint(shell().history_manager.input_hist_raw, name)
+            progress.record_results({name: (verdict.status, mark)})
     if mode.strict() and verdict.status != "passed":
         raise CheckFailed(report.as_text(verdict))
     show(report.as_text(verdict), report.as_html(verdict))
 
 
+def failing_case(exercise: Any) -> tuple[Any, ...]:
+    """The arguments of the case that the last check showed: `merge(*failing_case("merge"))`.
+
+    Each call gives new objects, so your answer may change them.
+    """
+    name = _name(exercise)
+    if name not in REPORTED:
+        namespace = sys._getframe(1).f_globals
+        if helper := _companion(namespace):
+            on_screen.catch_up(helper, name)
+        if (status := check_answer(name, namespace).status) != "passed" and name not in REPORTED:
+            word = report.STATUSES[status][1]
+            raise CourseError(f'{name} has no case to show ({word}). check("{name}") says why.')
+    if name not in REPORTED:
+        raise CourseError(f"{name} passes, so it has no failing case.")
+    return arguments_of(REPORTED[name])
+
+
 def ready(*exercises: Any) -> bool:
     """Whether these answers pass. A demonstration that uses them waits until they do."""
     if mode.GRADING.get():
-        return False
+        return mode.AT_CHECK.get() is not None  # so that what it guards is there for an answer
     namespace = sys._getframe(1).f_globals
     unfinished = []
     for name in map(_name, exercises):
+        if helper := _companion(namespace):
+            on_screen.catch_up(helper, name)
         known = _passed.get(name)
         if known and all(namespace.get(key) is value for key, value in known.items()):
             continue
@@ -132,9 +182,13 @@ def mine(exercise: str) -> Any:
     name = _name(exercise)
     answer, reason = own_answer(name)
     if answer is not None:
-        show_note(f"{name}: your own, from lesson {catalog.lesson_of(name).number}.")
+        warning = "" if stand_in(name) else _NO_STAND_IN
+        show_note(f"{name}: your own, from lesson {catalog.lesson_of(name).number}.{warning}")
     elif (answer := stand_in(name)) is not None:
         show_note(f"{name}: a stand-in from a real library, as {reason}.")
     else:
         raise CourseError(f"{name} has no stand-in, and {reason}.")
     return answer
+
+
+companion()  # in any editor, from the first import on

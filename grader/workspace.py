@@ -8,7 +8,11 @@ from course.files import write_whole
 from course.syllabus import LESSONS, ROOT, Lesson
 
 STATE = ".token-school"  # the workspace's folder for progress
-RELOAD = "If a notebook is open in JupyterLab, choose File > Reload Notebook from Disk."
+RELOAD = (
+    "JupyterLab saves a lesson as you type, and shows this change by itself.\n"
+    "Another editor may hold typing that is not saved, and so is in no backup. If it does, save "
+    "there, overwriting the file, and run this command again before you open the lesson anew."
+)
 
 
 def find_workspace() -> Path:

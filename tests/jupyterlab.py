@@ -81,22 +81,29 @@ class Lab:
         assert found >= 0, f"No code cell holds {cell!r}."
         return found
 
-    def output(self, cell):
-        """A locator for a cell's outputs."""
-        cells = self.page.locator(".jp-NotebookPanel:not(.lm-mod-hidden) .jp-Notebook .jp-Cell")
-        return cells.nth(self.index(cell)).locator(".jp-Cell-outputArea")
+    def _cell(self, index):
+        """JupyterLab keeps only the cells in sight on the page, so they cannot be counted."""
+        notebook = self.page.locator(".jp-NotebookPanel:not(.lm-mod-hidden) .jp-Notebook")
+        return notebook.locator(f'.jp-Cell[data-windowed-list-index="{index}"]')
 
-    def run_cell(self, cell):
-        """Run a cell to its end, and return a locator for its outputs."""
-        index = self.index(cell)
+    def _select(self, index):
         self.page.evaluate(
-            f"""index => {{
+            f"""async index => {{
                 const notebook = {_PANEL}.content;
                 notebook.deselectAll();
                 notebook.activeCellIndex = index;
+                await notebook.scrollToItem(index);
             }}""",
             index,
         )
+
+    def output(self, cell):
+        """A locator for a cell's outputs."""
+        return self._cell(self.index(cell)).locator(".jp-Cell-outputArea")
+
+    def run_cell(self, cell):
+        """Run a cell to its end, and return a locator for its outputs."""
+        self._select(index := self.index(cell))
         self.command("notebook:run-cell")
         return self.output(index)
 
@@ -106,6 +113,49 @@ class Lab:
             f"([index, text]) => {_PANEL}.content.widgets[index].model.sharedModel.setSource(text)",
             [self.index(cell), text],
         )
+
+    def type_into(self, cell, text):
+        """Replace a cell's source at the keyboard."""
+        index = self.index(cell)
+        self._select(index)
+        self.command("notebook:enter-edit-mode")
+        self._cell(index).locator(".cm-content").click()
+        self.page.keyboard.press("ControlOrMeta+a")
+        self.page.keyboard.insert_text(text.strip())
+
+    def sources(self):
+        return self.page.evaluate(f"[...{_PANEL}.model.cells].map(c => c.sharedModel.getSource())")
+
+    def source(self, cell):
+        return self.sources()[self.index(cell)]
+
+    def add_cell(self, index, source):
+        self.page.evaluate(
+            f"""([index, source]) => {{
+                {_PANEL}.model.sharedModel.insertCell(index, {{cell_type: "code", source}});
+            }}""",
+            [index, source],
+        )
+        return index
+
+    def delete_cell(self, index):
+        self.page.evaluate(f"index => {_PANEL}.model.sharedModel.deleteCell(index)", index)
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + SECONDS
+        while not condition():
+            assert time.monotonic() < deadline, "It never happened."
+            self.page.wait_for_timeout(100)
+
+    def interrupt(self, cell, has_begun):
+        """Run a cell, press Stop once it has begun, and return what it then shows."""
+        self._select(index := self.index(cell))
+        self.page.evaluate("() => { window.jupyterapp.commands.execute('notebook:run-cell') }")
+        self.wait_until(has_begun)
+        self.command("notebook:interrupt-kernel")
+        self.wait_until(lambda: "Interrupt" in self.output(index).inner_text())
+        self._wait_for_kernel()
+        return self.output(index).inner_text().strip()
 
     def restart_kernel(self):
         """Restart the kernel, without the dialog that asks first."""
@@ -149,7 +199,7 @@ def _launch(playwright):
         pytest.fail(f"Chromium is installed but did not start: {error}")
 
 
-def _environment(home, folder):
+def _environment(home, folder, settings):
     """Variables that keep the server away from the user's own settings, and off the network."""
     config = {
         "ServerApp": {"ip": "127.0.0.1", "allow_root": True, "root_dir": str(folder)},
@@ -161,7 +211,7 @@ def _environment(home, folder):
             "check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
         },
     }
-    files = {f"settings/{name}.jupyterlab-settings": value for name, value in _SETTINGS.items()}
+    files = {f"settings/{name}.jupyterlab-settings": value for name, value in settings.items()}
     for name, value in {"config/jupyter_server_config.json": config, **files}.items():
         (home / name).parent.mkdir(parents=True, exist_ok=True)
         (home / name).write_text(json.dumps(value), encoding="utf-8")
@@ -207,11 +257,12 @@ def _stop(process):
 
 
 @contextmanager
-def jupyterlab(folder, command=COMMAND, env=None, size=(1280, 1000)):
+def jupyterlab(folder, command=COMMAND, env=None, size=(1280, 1000), settings=_SETTINGS):
     """Run `command` in `folder` to start a server, and yield a `Lab` on it.
 
-    `{port}` in the command stands for a free port, and `env` adds environment variables. Without
-    Playwright or Chromium the test is skipped.
+    `{port}` in the command stands for a free port, and `env` adds environment variables. With
+    `settings={}` JupyterLab is as a learner gets it. Without Playwright or Chromium the test
+    is skipped.
     """
     api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed.")
     with ExitStack() as stack:
@@ -222,7 +273,7 @@ def jupyterlab(folder, command=COMMAND, env=None, size=(1280, 1000)):
         process = subprocess.Popen(
             [str(part).replace("{port}", port) for part in command],
             cwd=folder,
-            env={**os.environ, **_environment(home, folder), **(env or {})},
+            env={**os.environ, **_environment(home, folder, settings), **(env or {})},
             stdin=subprocess.DEVNULL,
             stdout=stack.enter_context((home / "server.log").open("wb")),
             stderr=subprocess.STDOUT,

@@ -4,6 +4,7 @@ import dis
 import inspect
 import linecache
 import re
+import sys
 import time
 import traceback
 from collections.abc import Callable, Mapping
@@ -22,6 +23,7 @@ from grader.checking.silence import silence
 from grader.checking.watch import Watch, is_learners, profiled
 
 MOST_SECONDS = 60.0  # of processor time, for all the cases of one exercise
+_RECURSION_LIMIT = 3000  # the highest that a kernel starts with, so that all graders have the same
 
 Kind = Literal[
     "value",  # `value` is what was observed
@@ -204,8 +206,9 @@ def run_cases(
     seed: int = 0,
     trusted: bool = False,
     before: Callable[[Case, Attempt], float] | None = None,
+    only: int | None = None,
 ) -> Attempt:
-    """Run `namespace[name]` on the cases that `seed` draws.
+    """Run `namespace[name]` on the cases that `seed` draws, or on the one numbered `only`.
 
     `trusted` lets the answer live in `solutions`. `before` is called ahead of each case with the
     attempt so far, and returns the seconds to allow, or 0 to stop there.
@@ -213,7 +216,9 @@ def run_cases(
     answer = namespace.get(name)
     if problem := _unusable(answer, name, parameters):
         return Attempt([problem])
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     cases = catalog.cases(name, seed)
+    cases = cases if only is None else cases[only : only + 1]
     watch = Watch(namespace, catalog.lesson_of(name), catalog.exercise(name).forbid, trusted)
     attempt = Attempt(parameters=parameter_names(answer))
     given = []  # kept alive, so that an answer which caches by id() sees no id twice

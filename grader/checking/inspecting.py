@@ -5,13 +5,13 @@ import inspect
 import textwrap
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType, NoneType
 from typing import Any
 
 from course.types import FrozenDict
 
 _MOST_SOURCE = 20_000  # characters
-_FORGETFUL = (int, float, str, bytes, tuple, frozenset, range, type(None), FrozenDict, ModuleType)
+_FORGETFUL = (int, float, str, bytes, tuple, frozenset, range, NoneType, FrozenDict, ModuleType)
 
 
 def _functions(definition: Any) -> Iterator[FunctionType]:
@@ -48,6 +48,7 @@ def inspect_answer(definitions: Iterable[Any]) -> tuple[str, list[str]]:
     kept: list[str] = []
     for definition in definitions:
         with suppress(Exception):  # it may be any object, and its source may be gone
+            kept += [definition.__name__] if hasattr(definition, "cache_clear") else []
             for function in _functions(definition):
                 kept += _kept(function)
                 sources.append(textwrap.dedent(inspect.getsource(function)))

@@ -11,14 +11,18 @@ from typing import Any
 from grader import catalog
 from grader.checking.attempt import Attempt, run_cases
 from grader.checking.cases import Case
+from grader.checking.causes import diagnose
 from grader.checking.diagnosis import find_fault, find_faults
 from grader.checking.expected import Expected, load_expected
+from grader.checking.remembering import blame_memory
 from grader.checking.verdict import Verdict, blame_earlier, decide
 
 # In seconds of processor time.
 FAILING_SECONDS = 1.5  # after this, an answer that has failed is given no further case
 EARLIER_SECONDS = 0.8  # for the cases of all the earlier answers that it calls
 STALL_SECONDS = 0.4  # for one of those cases, if the answer itself had to be stopped
+
+REPORTED: dict[str, Case] = {}  # the case that each exercise's latest verdict showed
 
 _CUT_SHORT = "Your answer is slow, so the check ended early. The other cases were not tried."
 
@@ -73,12 +77,26 @@ def _earlier_verdicts(
 
 
 def check_answer(
-    name: str, namespace: Mapping[str, Any], expected: Expected | None = None
+    name: str,
+    namespace: Mapping[str, Any],
+    expected: Expected | None = None,
+    anew: Callable[[], Mapping[str, Any]] | None = None,
 ) -> Verdict:
-    """The verdict on `namespace[name]`, on the visible cases unless `expected` is for others."""
-    expected = expected or load_expected(name)
-    attempt, cut = _own_attempt(name, namespace, expected)
-    verdict = decide(name, attempt, expected)
+    """The verdict on `namespace[name]`, on the visible cases unless `expected` is for others.
+
+    `anew` runs the answer's definitions again, in a namespace that no call has touched.
+    """
+    wanted = expected or load_expected(name)
+    attempt, cut = _own_attempt(name, namespace, wanted)
+    verdict = decide(name, attempt, wanted)
+    if not wanted.seed:
+        REPORTED.pop(name, None)
+        if verdict.rows:
+            REPORTED[name] = diagnose(name, attempt, wanted).trial.case
+    if anew:
+        verdict = blame_memory(
+            verdict, attempt, wanted, lambda at: run_cases(name, anew(), wanted.parameters, only=at)
+        )
     if cut:
         verdict = replace(verdict, note=f"{verdict.note} {_CUT_SHORT}".strip())
     return blame_earlier(verdict, attempt, _earlier_verdicts(namespace, attempt))

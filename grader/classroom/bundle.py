@@ -13,6 +13,7 @@ from course.syllabus import LESSONS, ROOT
 from grader import catalog
 from grader.classroom.folder import TEMPLATES, ClassFolder
 from grader.classroom.paper import Paper
+from grader.kernel import SHARED_DATA
 from grader.quizzes.bundle import bundle_files
 
 _PACKAGES = ("course", "grader", "lessons")
@@ -70,7 +71,14 @@ def wheel(files: Mapping[str, bytes]) -> tuple[str, bytes]:
         "entry_points.txt": "[console_scripts]\ntoken-school = grader.cli:main\n",
         "LICENSE": installed.read_text("licenses/LICENSE") or installed.read_text("LICENSE") or "",
     }
-    everything = {**files, **{f"{info}/{name}": text.encode() for name, text in texts.items()}}
+    shared = {
+        f"token_school-{version}.data/data/{target}{name.removeprefix(source)}": data
+        for source, target in SHARED_DATA.items()
+        for name, data in files.items()
+        if name.startswith(source)
+    }
+    described = {f"{info}/{name}": text.encode() for name, text in texts.items()}
+    everything = {**files, **shared, **described}
     record = [f"{name},sha256={_hash(data)},{len(data)}\n" for name, data in everything.items()]
     everything[f"{info}/RECORD"] = "".join([*record, f"{info}/RECORD,,\n"]).encode()
     return f"token_school-{version}-py3-none-any.whl", zip_bytes(everything)

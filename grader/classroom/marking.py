@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import IO
 
@@ -14,7 +14,7 @@ from course.errors import CourseError
 from grader import catalog, cells
 from grader.checking.attempt import Attempt
 from grader.checking.expected import Expected, load_expected
-from grader.checking.verdict import Status, Verdict, decide
+from grader.checking.verdict import Verdict, decide
 from grader.classroom.choosing import Candidate, Choice, choose
 from grader.classroom.paper import Paper, Written, course_digest, marking
 from grader.classroom.repeats import repeated_cases
@@ -22,9 +22,10 @@ from grader.classroom.results import Marked, Question
 from grader.classroom.sandbox.launching import CannotRun, start_runner
 from grader.classroom.sandbox.rules import Rules
 from grader.classroom.sandbox.student import request
+from grader.running.judging import Judge
 from grader.running.opening import with_opening
-from grader.running.supervisor import decide_lesson, supervise
-from grader.running.worker import Job, Task
+from grader.running.supervisor import NotRun
+from grader.running.worker import Job
 
 _INSTALL = re.compile(
     r"""^[ \t]*(?:[!%]|get_ipython\(\)).*\b(?:pip3?|conda|mamba|uv)\b.*\binstall\b""", re.MULTILINE
@@ -56,40 +57,19 @@ class Marker:
         self.repeats = {name: repeated_cases(name, e.seed) for name, e in self.hidden.items()}
         self._deadline = 0.0
 
-    def _attempts(
-        self, work: Candidate, files: Mapping[str, bytes], expected: Mapping[str, Expected]
-    ) -> dict[str, Attempt]:
+    def _verdicts(self, work: Candidate, files: Mapping[str, bytes]) -> dict[str, Verdict]:
         helpers = {name: data for name, data in files.items() if not name.endswith(".ipynb")}
 
         def launch(job: Job) -> AbstractContextManager[IO[bytes]]:
             if time.monotonic() > self._deadline:
                 minutes = self.rules.limits.minutes
-                raise CourseError(f"It ran past a submission's limit of {minutes:g} minutes.")
+                raise NotRun(f"It ran past a submission's limit of {minutes:g} minutes.")
             return self.runner.launch(request(job, helpers))
 
-        tasks = [
-            Task(name, values.seed, values.parameters, self.repeats[name] if values.seed else [])
-            for name, values in expected.items()
-        ]
         code = with_opening(work.code, self.paper.lesson)
-        job = Job(self.paper.lesson_number, code, tasks, str(PurePosixPath(work.name).parent))
-        return dict(zip(expected, supervise(job, launch)))
-
-    def _verdicts(self, work: Candidate, files: Mapping[str, bytes]) -> dict[str, Verdict]:
-        attempts = self._attempts(work, files, self.visible)
-        first = {name: _decide(name, attempts[name], self.visible[name]) for name in self.names}
-        verdicts = dict(zip(self.names, decide_lesson(attempts, first)))
-        # The hidden cases get a process of their own, and nothing that it says is shown. So the
-        # process whose words do reach the feedback has never had a hidden seed to give away.
-        hidden = {n: values for n, values in self.hidden.items() if verdicts[n].status == "passed"}
-        for name, attempt in self._attempts(work, files, hidden).items():
-            for at in self.repeats[name]:
-                if at < len(attempt.outcomes) and attempt.outcomes[at].kind == "value":
-                    attempt.outcomes[at] = attempts[name].outcomes[at]
-            if (verdict := _decide(name, attempt, hidden[name])).status != "passed":
-                status: Status = "timed_out" if verdict.status == "timed_out" else "failed"
-                verdicts[name] = replace(verdict, status=status, passed=0, total=0).without_case()
-        return {name: verdicts[name] for name in self.paper.points}
+        job = Job(self.paper.lesson_number, code, [], str(PurePosixPath(work.name).parent))
+        found = Judge(job, self.visible, launch, self.hidden, self.repeats, _decide).findings()
+        return {name: found[name].verdict for name in self.paper.points}
 
     def _score(self, verdicts: Mapping[str, Verdict]) -> float:
         return sum(self.paper.points[n] for n, v in verdicts.items() if v.status == "passed")

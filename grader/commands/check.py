@@ -11,10 +11,10 @@ from course.syllabus import LESSONS, find_lesson
 from grader import progress
 from grader.checking import report
 from grader.checking.verdict import Verdict
+from grader.running.judging import judge_code
 from grader.running.opening import with_opening
-from grader.running.program import fingerprint
+from grader.running.outline import fingerprint
 from grader.running.reading import read_code, which_lesson
-from grader.running.supervisor import check_code
 from grader.workspace import find_workspace, notebook_path
 
 
@@ -47,13 +47,16 @@ def _check(path: Path) -> list[Verdict]:
     by_name = next((lesson for lesson in LESSONS if lesson.filename == path.name), None)
     if (lesson := which_lesson(code) or by_name) is None:
         raise CourseError(f"{path.name} is none of the lessons: it defines no exercise's answer.")
-    verdicts = check_code(with_opening(code, lesson), lesson, str(path.resolve().parent))
+    code = with_opening(code, lesson)
+    found = judge_code(code, lesson, str(path.resolve().parent))
     if path.resolve() == notebook_path(lesson).resolve():
+        results: dict[str, tuple[str, str]] = {
+            name: (one.verdict.status, fingerprint(code[: one.cell + 1], name))
+            for name, one in found.items()
+        }
         with redirect_stdout(sys.stderr):
-            progress.record_results(
-                {v.name: (v.status, fingerprint(code, v.name)) for v in verdicts}
-            )
-    return verdicts
+            progress.record_results(results)
+    return [one.verdict for one in found.values()]
 
 
 def run(args: argparse.Namespace) -> int:

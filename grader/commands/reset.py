@@ -25,5 +25,5 @@ def run(args: argparse.Namespace) -> int:
         if repeated:
             print(f"Another cell defines {key} too, and is left as it is.")
     if backup:
-        print(f"Your work is kept in {backup}.\n{RELOAD}")
+        print(f"The notebook as it was saved is kept in {backup}.\n{RELOAD}")
     return 0

@@ -7,6 +7,7 @@ import sys
 
 from course.errors import CourseError
 from course.syllabus import LESSONS
+from grader.kernel import LAB_EXTENSIONS
 from grader.progress import load_progress
 from grader.study.health import examine, no_shadows
 from grader.study.standing import next_lesson
@@ -50,6 +51,7 @@ def run(args: argparse.Namespace) -> int:
         f"--LabApp.default_url=/lab/tree/{lesson.filename}",
         f"--ServerApp.open_browser={not args.no_browser}",
         f"--LabApp.open_browser={not args.no_browser}",
+        f"--LabApp.extra_labextensions_path={LAB_EXTENSIONS}",  # however the course was installed
         "--ServerApp.allow_root=True",  # as in a container
         "--LabApp.extension_manager=readonly",  # these three would reach for the network
         "--LabApp.news_url=None",

@@ -9,7 +9,7 @@ from grader.workspace import RELOAD, add_missing_lessons
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "Save your notebooks first. Each one that changes is backed up."
+    parser.epilog = "Each notebook that changes is backed up."
 
 
 def run(args: argparse.Namespace) -> int:

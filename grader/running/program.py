@@ -1,67 +1,38 @@
-"""The part of a notebook that its answers need.
+"""The part of a notebook that its answers need, as the notebook stands at its end.
 
-Demonstrations, scratch work and calls to `check` are never run, however they are tagged: nothing
+Demonstrations, scratch work and calls to `check` are not run, however they are tagged: nothing
 that an answer uses comes from them. What does feed an answer is run, wherever it stands.
 """
 
+import __future__
+
 import ast
-import hashlib
 import linecache
 import sys
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cache
 from types import ModuleType
 
 from course.syllabus import Lesson
 from course.watchdog import Overrun, time_limit
 from grader import catalog, cells
 from grader.checking.silence import silence
-from grader.running.reading import defined_in, read_notebook
-from grader.running.statements import Statement, parse_cell
+from grader.running.outline import SETTINGS, course_statements
+from grader.running.reading import defined_in
+from grader.running.statements import Statement, parse_cell, statements_of
 
 STATEMENT_SECONDS = 10.0
 IMPORT_SECONDS = 60.0
-_ALWAYS = ("sys.path", "sys.setrecursionlimit", "from __future__")
-
-
-def _statements(code: Iterable[str]) -> list[Statement]:
-    return [s for cell in map(parse_cell, code) if not isinstance(cell, str) for s in cell]
-
-
-@cache
-def course_statements(lesson: Lesson, tag: str) -> frozenset[str]:
-    """The statements of the blank lesson's cells with this tag, but for its imports."""
-    shipped = read_notebook(lesson.notebook)["cells"]
-    tagged = (cell for cell in shipped if tag in cell["metadata"].get("tags", ()))
-    return frozenset(s.text for s in _statements(map(cells.source_of, tagged)) if not s.imports)
-
-
-def fingerprint(code: Iterable[str], name: str) -> str:
-    """A digest of the last definition of `name`, and of the last of all that it uses."""
-    last = {bound: s for s in _statements(code) if not s.imports for bound in s.binds}
-    used, pending = {}, [name]
-    while pending:
-        key = pending.pop()
-        if key in last and key not in used:
-            used[key] = last[key].text
-            pending += last[key].uses
-    return hashlib.sha256(ascii(sorted(used.items())).encode()).hexdigest()[:16]
 
 
 class Program:
     def __init__(self, code: Sequence[str], lesson: Lesson) -> None:
-        self.lesson = lesson
-        self.statements = _statements(code)
+        self.code, self.lesson = list(code), lesson
+        self.statements = statements_of(code)
         self.problems: dict[str, str] = {}  # why a name is left undefined
         for source in code:
             if isinstance(error := parse_cell(source), str):
                 problem = f"The cell that defines it cannot run: {error}"
                 self.problems.update(dict.fromkeys(defined_in(source), problem))
-
-    @property
-    def installs(self) -> bool:
-        """Whether a cell calls pip or conda. Such a cell is never run."""
-        return any(statement.installs for statement in self.statements)
 
     def needed(self, names: Iterable[str]) -> list[int]:
         """The positions of the statements that these names depend on, in order."""
@@ -70,7 +41,7 @@ class Program:
         exercises = catalog.names(self.lesson)
         everything = dict(enumerate(self.statements))
         own = {at: s for at, s in everything.items() if s.text not in demos}
-        chosen = {at for at, s in own.items() if s.text.startswith(_ALWAYS)}
+        chosen = {at for at, s in own.items() if s.text.startswith(SETTINGS)}
         chosen |= {at for at, s in own.items() if s.imports and s.text.endswith("*")}
         pending = [*names, *(used for at in chosen for used in own[at].uses)]
         seen = set()
@@ -119,7 +90,7 @@ class Program:
                     seconds = IMPORT_SECONDS if statement.imports else STATEMENT_SECONDS
                     if announce:
                         announce(at, seconds)
-                    problem = _run(statement, namespace, f"<{module_name} {at}>", seconds)
+                    problem = run_statement(statement, namespace, f"<{module_name} {at}>", seconds)
                 if problem:
                     first_line = statement.text.partition("\n")[0][:80]
                     problem = f"`{first_line}` did not run: {problem}"
@@ -130,11 +101,16 @@ class Program:
         return module
 
 
-def _run(statement: Statement, namespace: dict[str, object], label: str, seconds: float) -> str:
+def run_statement(
+    statement: Statement, namespace: dict[str, object], label: str, seconds: float
+) -> str:
+    """Run one statement, and return what stopped it, or ""."""
     lines = statement.source.splitlines(keepends=True)
     linecache.cache[label] = (len(statement.source), None, lines, label)
     try:
-        code = compile(ast.Module([statement.node], []), label, "exec", dont_inherit=True)
+        lazy = namespace.get("annotations") is __future__.annotations
+        flags = __future__.annotations.compiler_flag if lazy else 0
+        code = compile(ast.Module([statement.node], []), label, "exec", flags, dont_inherit=True)
         with time_limit(seconds):
             exec(code, namespace)
     except Overrun:

@@ -4,12 +4,14 @@ import ast
 import re
 import symtable
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
 _WRAPPERS = ("time", "capture", "prun")  # magics that only run the code they are given
-_INSTALLER = re.compile(r"""get_ipython\(\)\.\w+\(['"].*\b(?:pip3?|conda|mamba|uv)\b.*install""")
+_INSTALLER = re.compile(r"(?:\b|\\n)(?:pip3?|conda|mamba|uv|apt|brew)\b.*\b(?:un)?install\b")
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+_BRANCHING = (ast.If, ast.Try, ast.While, ast.Match)
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,10 @@ class Statement:
     binds: frozenset[str]
     uses: frozenset[str]
     sets_globals: frozenset[str]  # names that its functions assign through `global`
+    reads: frozenset[str]  # of `uses`, those that need a value before it runs
+    defers: frozenset[str]  # of `uses`, those that its functions read when they are called
+    changes: frozenset[str]  # objects whose items it sets, or whose methods it calls for effect
+    calls: frozenset[str]  # functions that it calls for effect
 
     @property
     def defines(self) -> bool:
@@ -30,8 +36,13 @@ class Statement:
         return isinstance(self.node, ast.Import | ast.ImportFrom)
 
     @property
+    def is_conditional(self) -> bool:
+        """Whether it may run without binding its names."""
+        return bool(self.sets_globals) or isinstance(self.node, _BRANCHING)
+
+    @property
     def installs(self) -> bool:
-        return bool(_INSTALLER.match(self.text))
+        return not self.defines and bool(_INSTALLER.search(self.text))
 
 
 def _root(target: ast.expr) -> str | None:
@@ -40,9 +51,45 @@ def _root(target: ast.expr) -> str | None:
     return target.id if isinstance(target, ast.Name) else None
 
 
+def _in_order(node: ast.AST) -> Iterator[ast.AST]:
+    """The parts of a statement in about the order that they run. Functions' bodies do not run."""
+    yield node
+    parts = list(ast.iter_child_nodes(node))
+    if isinstance(node, _FUNCTIONS):
+        body = node.body if isinstance(node.body, list) else [node.body]
+        parts = [part for part in parts if part not in body]
+    elif isinstance(node, ast.Assign | ast.AnnAssign | ast.NamedExpr) and node.value:
+        parts.sort(key=lambda part: part is not node.value)
+    elif isinstance(node, ast.For | ast.comprehension):
+        parts.sort(key=lambda part: part is not node.iter)
+    elif isinstance(node, ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp):
+        parts.sort(key=lambda part: part not in node.generators)
+    for part in parts:
+        yield from _in_order(part)
+
+
+def _effects(statement: ast.stmt, uses: set[str]) -> dict[str, frozenset[str]]:
+    found: dict[str, set[str | None]] = {k: set() for k in ("reads", "defers", "changes", "calls")}
+    stored = set()
+    for node in _in_order(statement):
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            stored.add(node.id)
+        elif isinstance(node, ast.Name) and node.id not in stored:
+            found["reads"].add(node.id)
+        elif isinstance(node, ast.AugAssign) and _root(node.target) not in stored:
+            found["reads"].add(_root(node.target))
+        elif isinstance(node, ast.Attribute | ast.Subscript) and type(node.ctx) is not ast.Load:
+            found["changes"].add(_root(node))
+        elif isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call):
+            found["calls" if isinstance(call.func, ast.Name) else "changes"].add(_root(call.func))
+        elif isinstance(node, _FUNCTIONS):
+            found["defers"].update(n.id for n in ast.walk(node) if isinstance(n, ast.Name))
+    return {kind: frozenset(uses.intersection(names)) for kind, names in found.items()}
+
+
 def _statement(node: ast.stmt, source: str) -> Statement:
     text = ast.unparse(node)
-    table = symtable.symtable(text, "<cell>", "exec")
+    table = symtable.symtable(text.replace("await ", ""), "<cell>", "exec")  # IPython allows it
     binds = {s.get_name() for s in table.get_symbols() if s.is_assigned() or s.is_imported()}
     uses = {s.get_name() for s in table.get_symbols() if s.is_referenced()}
     sets_globals = set()
@@ -57,7 +104,15 @@ def _statement(node: ast.stmt, source: str) -> Statement:
         binds |= {name for target in node.targets if (name := _root(target))}
     if isinstance(node, ast.Delete):
         binds = set()
-    return Statement(node, text, source, *map(frozenset, (binds, uses, sets_globals)))
+    return Statement(
+        node,
+        text,
+        source,
+        binds=frozenset(binds),
+        uses=frozenset(uses),
+        sets_globals=frozenset(sets_globals),
+        **_effects(node, uses | binds),
+    )
 
 
 def _magic(node: ast.stmt) -> list[str]:
@@ -97,3 +152,8 @@ def parse_cell(source: str) -> tuple[Statement, ...] | str:
         return f"{type(error).__name__} on line {error.lineno} ({error.msg}){line}"
     except (ValueError, RecursionError, MemoryError) as error:
         return f"{type(error).__name__} ({error})"
+
+
+def statements_of(code: Iterable[str]) -> list[Statement]:
+    """The statements of all the cells that can run."""
+    return [s for cell in map(parse_cell, code) if not isinstance(cell, str) for s in cell]

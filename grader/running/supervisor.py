@@ -1,48 +1,83 @@
-"""Keeping a worker going, so that a hang or a crash costs only the exercise that caused it."""
+"""Keeping a worker going, so that a hang or a crash costs only the step that caused it."""
 
 import json
+import os
 import queue
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import IO, Any
 
 from course.errors import CourseError
-from course.syllabus import Lesson
 from course.watchdog import patience
-from grader import catalog
 from grader.checking.attempt import MOST_SECONDS, Attempt, Outcome
-from grader.checking.expected import load_expected
-from grader.checking.verdict import Verdict, blame_earlier, decide
 from grader.running.program import IMPORT_SECONDS
-from grader.running.worker import Job, Task
+from grader.running.scratch import scratch_copy
+from grader.running.worker import MOST_CHECKS, Job
+from grader.workspace import find_workspace
 
 # Starts a worker on a job and gives its stream of events. Leaving the block kills the worker.
 Launcher = Callable[[Job], AbstractContextManager[IO[bytes]]]
 
 _LONGEST_EVENT = 1 << 25  # bytes
-_MOST_SKIPPED = 20  # statements
+_MOST_SKIPPED = 20  # steps
 _DIED = "Your answer ended the Python process: it crashed, ran out of memory or called `exit`."
+
+
+class NotRun(CourseError):
+    """The notebook could not be run to its end."""
+
+
+@dataclass(frozen=True)
+class Tried:
+    name: str
+    cell: int  # the last that had begun to run
+    attempt: Attempt
+
+
+@dataclass
+class Results:
+    tried: list[Tried] = field(default_factory=list)  # in the notebook's order
+    fatal: list[int] = field(default_factory=list)  # steps that ended or froze a worker
+    cut_short: bool = False  # a cell stopped before its last statement
+
+    def of(self, name: str) -> list[Tried]:
+        return [one for one in self.tried if one.name == name]
+
+
+def end_with_children(process: "subprocess.Popen[bytes]") -> None:
+    import psutil
+
+    with suppress(psutil.Error):
+        for child in psutil.Process(process.pid).children(recursive=True):
+            with suppress(psutil.Error):
+                child.kill()
+    process.kill()
+    process.wait()
 
 
 @contextmanager
 def subprocess_launcher(job: Job) -> Iterator[IO[bytes]]:
     """A plain child process, for checking one's own notebook. It is no sandbox."""
-    command = [sys.executable, "-P", "-m", "grader.running.worker"]
-    pipe = subprocess.PIPE
-    process = subprocess.Popen(command, stdin=pipe, stdout=pipe, cwd=job.folder or None)
-    assert process.stdin and process.stdout
-    try:
+    command = [sys.executable, "-P", "-B", "-m", "grader.running.worker"]
+    env = {**os.environ, "TOKEN_SCHOOL_WORKSPACE": str(find_workspace()), "MPLBACKEND": "agg"}
+    with ExitStack() as stack:
+        folder = Path(job.folder) if job.folder else None
+        if job.way != "needed":
+            folder = stack.enter_context(scratch_copy(folder, job.code))
+        pipe = subprocess.PIPE
+        process = subprocess.Popen(command, stdin=pipe, stdout=pipe, cwd=folder, env=env)
+        stack.callback(end_with_children, process)
+        assert process.stdin and process.stdout
         with suppress(BrokenPipeError), process.stdin:
             process.stdin.write(job.dumps().encode("ascii"))
         yield process.stdout
-    finally:
-        process.kill()
-        process.wait()
 
 
 def _events(stream: IO[bytes]) -> Iterator[dict[str, Any]]:
@@ -74,59 +109,58 @@ def _events(stream: IO[bytes]) -> Iterator[dict[str, Any]]:
             lines.get()
 
 
-def _follow(stream: IO[bytes], wanted: int, attempts: list[Attempt]) -> int | None:
-    """Collect attempts. If the worker is lost while loading, return the statement it was on."""
-    statement, running, started = None, False, time.monotonic()
+def _follow(stream: IO[bytes], job: Job, results: Results) -> bool:
+    """Collect one worker's attempts, and blame its loss on what it was doing. True if it ended."""
+    names = {task.name for task in job.tasks}
+    step, running, started = None, None, time.monotonic()
     lost = Outcome("unusable", text=_DIED)
     try:
         for event in _events(stream):
             if "error" in event and not running:
-                raise CourseError(f"The notebook could not be run: {event['error']}")
-            if "statement" in event and not running:
-                statement = int(event["statement"])
-            running = running or "task" in event
-            if "attempt" in event:
-                attempts.append(Attempt.from_json(event["attempt"]))
-                started = time.monotonic()
-                if len(attempts) == wanted:
-                    return None
+                raise NotRun(f"The notebook could not be run: {event['error']}")
+            if "end" in event and not running:
+                results.cut_short = bool(event.get("cut_short"))
+                return True
+            if "step" in event and not running:
+                step = int(event["step"])
+            if "task" in event and event["task"] in names:
+                running = event["task"], int(event["cell"])
+            if "attempt" in event and running and len(results.of(running[0])) < MOST_CHECKS:
+                results.tried.append(Tried(*running, Attempt.from_json(event["attempt"])))
+                running, started = None, time.monotonic()
             if time.monotonic() - started > patience(IMPORT_SECONDS + MOST_SECONDS):
                 raise TimeoutError
     except TimeoutError:
         lost = Outcome("frozen")
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError, OverflowError):
         pass
-    if running:
-        attempts.append(Attempt([lost]))
-    elif statement is None:
-        raise CourseError("The process that runs the notebook did not start.")
-    return None if running else statement
+    if running and len(results.of(running[0])) < MOST_CHECKS:
+        results.tried.append(Tried(*running, Attempt([lost])))
+    elif step is None:
+        raise NotRun("The process that runs the notebook did not start.")
+    else:
+        results.fatal.append(step)
+    return False
 
 
-def supervise(job: Job, launch: Launcher = subprocess_launcher) -> list[Attempt]:
-    """An attempt for each task of the job, from as many workers as it takes."""
-    attempts: list[Attempt] = []
-    skip: list[int] = []
-    while len(attempts) < len(job.tasks):
-        with launch(replace(job, tasks=job.tasks[len(attempts) :], skip=skip)) as stream:
-            fatal = _follow(stream, len(job.tasks), attempts)
-        if fatal is not None:
-            skip = [*skip, fatal]
-        if len(skip) > _MOST_SKIPPED:
-            raise CourseError("The notebook's own code keeps ending the process that runs it.")
-    return attempts
+def supervise(job: Job, launch: Launcher = subprocess_launcher) -> Results:
+    """The attempts at a job's tasks, from as many workers as it takes."""
+    results, ended = Results(fatal=list(job.skip)), not job.tasks
+    while not ended:
+        if len(results.fatal) > _MOST_SKIPPED:
+            raise NotRun("The notebook's own code keeps ending the process that runs it.")
+        done = dict(Counter(one.name for one in results.tried))
+        with launch(replace(job, skip=results.fatal, done=done)) as stream:
+            ended = _follow(stream, job, results)
+        if job.way == "needed" and all(results.of(task.name) for task in job.tasks):
+            break
+    return results
 
 
-def decide_lesson(attempts: Mapping[str, Attempt], first: Mapping[str, Verdict]) -> list[Verdict]:
-    """The verdicts in order, each failure pointing to a wrong earlier answer that it calls."""
-    return [blame_earlier(verdict, attempts[name], first.get) for name, verdict in first.items()]
+def __getattr__(name: str) -> Any:
+    """`check_code` was released under this module's name."""
+    if name != "check_code":
+        raise AttributeError(name)
+    from grader.running.judging import check_code
 
-
-def check_code(code: list[str], lesson: Lesson, folder: str = "") -> list[Verdict]:
-    """Grade a notebook's code on the visible cases."""
-    names = catalog.names(lesson)
-    tasks = [Task(name, 0, load_expected(name).parameters) for name in names]
-    attempts = dict(zip(names, supervise(Job(lesson.number, code, tasks, folder))))
-    return decide_lesson(
-        attempts, {name: decide(name, attempts[name], load_expected(name)) for name in names}
-    )
+    return check_code

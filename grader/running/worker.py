@@ -4,17 +4,23 @@ import json
 import os
 import sys
 import time
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from course.syllabus import find_lesson
 from grader import catalog, mode
 from grader.checking.attempt import Attempt, Outcome, run_cases
 from grader.checking.cases import Case
 from grader.running.program import IMPORT_SECONDS, Program
+from grader.running.replay import Replay
 
 Emit = Callable[[dict[str, Any]], None]
+# How the notebook is run: only what its answers need, or all of it by cells or by statements.
+Way = Literal["needed", "cells", "statements"]
+
+MOST_CHECKS = 30  # of one exercise in one notebook
 
 
 @dataclass(frozen=True)
@@ -23,6 +29,7 @@ class Task:
     seed: int
     parameters: list[str]
     known: list[int] = field(default_factory=list)  # cases whose outcome the grader has already
+    only: int | None = None  # the one case to run
 
 
 @dataclass(frozen=True)
@@ -31,7 +38,9 @@ class Job:
     code: list[str]
     tasks: list[Task]
     folder: str = ""  # where the learner's own modules are
-    skip: list[int] = field(default_factory=list)  # statements that killed an earlier process
+    skip: list[int] = field(default_factory=list)  # steps that killed an earlier process
+    way: Way = "needed"
+    done: dict[str, int] = field(default_factory=dict)  # attempts that earlier processes made
 
     def dumps(self) -> str:
         return json.dumps(self, default=vars)
@@ -57,27 +66,42 @@ def _heartbeat(emit: Emit) -> Callable[[Case, Attempt], float]:
 
 
 def work(job: Job, emit: Emit) -> None:
-    """Emit an attempt for each task in turn, and before each step the seconds that it may take."""
-    mode.GRADING.set(True)
-    if job.folder:
-        sys.path.append(job.folder)  # last, so that a learner's `grader.py` shadows nothing
-    program = Program(job.code, find_lesson(job.lesson))
-    module = program.load(
-        "notebook",
-        catalog.names(program.lesson),
-        job.skip,
-        lambda at, seconds: emit({"statement": at, "seconds": seconds}),
-    )
-    for task in job.tasks:
-        emit({"task": task.name, "seconds": IMPORT_SECONDS})
-        if task.name in program.problems and not hasattr(module, task.name):
-            attempt = Attempt([Outcome("unusable", text=program.problems[task.name])])
+    """Emit the attempts at the job's tasks, and before each step the seconds that it may take."""
+    # Last, so that a learner's `grader.py` shadows nothing.
+    sys.path += ["", job.folder]
+    lesson, tasks = find_lesson(job.lesson), {task.name: task for task in job.tasks}
+    reached: Counter[str] = Counter()
+
+    def announce(step: int, seconds: float) -> None:
+        emit({"step": step, "seconds": seconds})
+
+    def attempt(name: str, namespace: Mapping[str, Any], cell: int, problem: str = "") -> None:
+        reached[name] += 1
+        if not job.done.get(name, 0) < reached[name] <= MOST_CHECKS:
+            return
+        task = tasks[name]
+        emit({"task": name, "cell": cell, "seconds": IMPORT_SECONDS})
+        if problem and name not in namespace:
+            made = Attempt([Outcome("unusable", text=problem)])
         else:
-            before = _heartbeat(emit)
             for at in task.known:  # the cases are this process's own copy
-                catalog.cases(task.name, task.seed)[at].observe = lambda *_: None
-            attempt = run_cases(task.name, vars(module), task.parameters, task.seed, before=before)
-        emit({"attempt": attempt.to_json(), "seconds": IMPORT_SECONDS})
+                catalog.cases(name, task.seed)[at].observe = lambda *_: None
+            made = run_cases(
+                name, namespace, task.parameters, task.seed, before=_heartbeat(emit), only=task.only
+            )
+        emit({"attempt": made.to_json(), "seconds": IMPORT_SECONDS})
+
+    with mode.grading():
+        if job.way == "needed":
+            program = Program(job.code, lesson)
+            module = program.load("notebook", catalog.names(lesson), job.skip, announce)
+            for name in tasks:
+                attempt(name, vars(module), len(job.code) - 1, program.problems.get(name, ""))
+            emit({"end": True})
+        else:
+            replay = Replay(job.code, lesson, tasks, whole_cells=job.way == "cells")
+            replay.run(attempt, job.skip, announce)
+            emit({"end": True, "cut_short": replay.cut_short})
 
 
 def serve(job: Job, descriptor: int) -> None:

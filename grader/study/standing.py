@@ -8,7 +8,8 @@ from grader import catalog
 from grader.progress import Progress
 from grader.quizzes.bank import question_ids
 from grader.quizzes.study import due_for_review
-from grader.running.program import fingerprint
+from grader.running.opening import with_opening
+from grader.running.outline import Outline, fingerprint
 from grader.running.reading import read_code
 from grader.workspace import notebook_path
 
@@ -37,13 +38,13 @@ def _statuses(lesson: Lesson, progress: Progress) -> dict[str, str]:
         code, saved = read_code(path), path.stat().st_mtime
     except CourseError:
         code, saved = [], 0.0
-    blank = read_code(lesson.notebook)
+    outline, blank = Outline(with_opening(code, lesson), lesson), read_code(lesson.notebook)
     for name, result in checked.items():
-        now = fingerprint(code, name)
+        now = outline.fingerprints(name)
         # A notebook last saved before the check does not hold the answer that was checked.
-        if saved < result.time or now == result.fingerprint:
+        if saved < result.time or result.fingerprint in now:
             statuses[name] = result.status
-        elif now != fingerprint(blank, name):
+        elif now != {fingerprint(blank, name)}:
             statuses[name] = "stale" if result.status == "passed" else result.status
     return statuses
 

@@ -15,6 +15,7 @@ from typing import IO
 from course.syllabus import ROOT
 from grader.classroom.sandbox import walls
 from grader.classroom.sandbox.rules import CannotRun, Rules
+from grader.running.supervisor import end_with_children
 
 _START_SECONDS = 600  # torch, from a cold network disk
 _INHERITED = ("PATH", "LD_LIBRARY_PATH", "SYSTEMROOT")
@@ -59,8 +60,6 @@ class FreshProcesses:
 
     @contextmanager
     def launch(self, request: bytes) -> Iterator[IO[bytes]]:
-        import psutil
-
         command, pipe = _python("student", asdict(self.rules.limits)), subprocess.PIPE
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             process = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=_environment(scratch))
@@ -70,11 +69,7 @@ class FreshProcesses:
                     process.stdin.write(request)
                 yield process.stdout
             finally:
-                with suppress(psutil.Error):
-                    for child in psutil.Process(process.pid).children(recursive=True):
-                        child.kill()
-                process.kill()
-                process.wait()
+                end_with_children(process)
 
     def close(self) -> None:
         pass

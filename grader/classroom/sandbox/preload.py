@@ -15,7 +15,7 @@ from grader.running.opening import setup_cells
 from grader.running.program import Program
 from grader.running.reading import read_code
 
-_ALWAYS = ("psutil", "resource", "grader.notebook")
+_ALWAYS = ("psutil", "resource", "grader.notebook", "grader.running.shell")
 # torch imports these on the first use of `checkpoint` or of the meta device, which takes seconds.
 _WITH_TORCH = ("torch._dynamo", "torch.fx.experimental.symbolic_shapes")
 

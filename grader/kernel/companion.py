@@ -1,0 +1,149 @@
+"""The hooks around each cell: restore what it needs, and put a sentence in place of a traceback."""
+
+import re
+from collections.abc import Iterable
+from types import TracebackType
+from typing import Any
+
+from course.errors import CourseError
+from course.syllabus import LESSONS, Lesson
+from course.views import shell, show_note
+from grader import catalog, cells, mode
+from grader.checking.attempt import learners_lines
+from grader.kernel.catching_up import Gap
+from grader.kernel.history import History, Run
+from grader.kernel.screen import Screen, look
+from grader.running.outline import course_names, course_statements, free_names
+
+_RUN_ABOVE = "Run the cells above this one first: Run, then Run All Above Selected Cell."
+_MOST_NAMED = 4
+_ABSENT = object()
+
+
+def listed(names: list[str]) -> str:
+    shown = [f"`{name}`" for name in names[:_MOST_NAMED]]
+    if len(names) > _MOST_NAMED:
+        shown.append(f"{len(names) - _MOST_NAMED} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+
+
+def say_restored(names: list[str], screen: Screen) -> None:
+    if names:
+        source = "as on the screen" if screen.live else "from the saved notebook"
+        show_note(f"First ran the code for {listed(names)}, {source}.".replace("`", ""))
+
+
+class Companion:
+    def __init__(self, kernel: Any) -> None:
+        self.kernel = kernel
+        self.history = History(kernel.history_manager.input_hist_raw)
+        self._running: list[Run] = self.history.runs[-1:]  # `%%time` runs a cell inside a cell
+        self._before: dict[str, Any] = {}  # what a running demonstration's names held
+        self._stopped = False
+        kernel.events.register("pre_run_cell", self._before_cell)
+        kernel.events.register("post_run_cell", self._after_cell)
+        caught = (NameError, KeyboardInterrupt)
+        kernel.set_custom_exc(caught, lambda _, *error, **__: self._say(*error))
+
+    def screen(self, lesson: Lesson | None = None) -> Screen | None:
+        source = self._running[0].source if self._running else ""
+        return look(self.kernel, source, self.history.code, lesson)
+
+    def gap(self, screen: Screen, names: Iterable[str], for_answers: bool) -> Gap:
+        """A check may stand in the same cell as its answer, so it looks from the cell's end."""
+        place = screen.outline.start_of(screen.cell + for_answers)
+        return Gap(screen, self.history, self.kernel.user_ns, names, place, exact=for_answers)
+
+    def _before_cell(self, info: Any) -> None:
+        self._running.append(run := Run(info.raw_cell))
+        if len(self._running) > 1:
+            return
+        self._before, self._stopped = {}, False
+        try:
+            if screen := self.screen():
+                self._prepare(run, screen)
+        except KeyboardInterrupt:
+            show_note("Interrupted while restoring what this cell needs.")
+        self.history.runs.append(run)
+
+    def _prepare(self, run: Run, screen: Screen) -> None:
+        lesson, namespace = screen.outline.lesson, self.kernel.user_ns
+        demos = course_statements(lesson, cells.DEMO)
+        is_demo = any(statement.text in demos for statement in run.statements)
+        names = free_names(run.statements)
+        if not is_demo:  # the learner's own variables are theirs to manage
+            read = {name for statement in run.statements for name in statement.reads}
+            names = (names & read & course_names(lesson)) - namespace.keys()
+        say_restored(self.gap(screen, names, for_answers=False).close(), screen)
+        if is_demo:
+            bound = (name for statement in run.statements for name in statement.binds)
+            self._before = {name: namespace.get(name, _ABSENT) for name in bound}
+
+    def _after_cell(self, result: Any) -> None:
+        if not self._running:
+            return
+        run = self._running.pop()
+        run.failed = result is None or not result.success
+        if self._stopped and self._before and not self._running:
+            # Half a demonstration, such as a half-trained model, would mislead the next one.
+            for name, value in self._before.items():
+                self.kernel.user_ns[name] = value
+                if value is _ABSENT:
+                    del self.kernel.user_ns[name]
+            self.history.runs.remove(run)
+        if not self._running:
+            self._before = {}
+
+    def _interrupted(self, error: KeyboardInterrupt) -> str:
+        if self._before:
+            return "Interrupted. Nothing that this cell had begun is kept: run it again to finish."
+        lines = learners_lines(error)
+        return f"Interrupted at {lines[-1]}" if len(lines) > 1 else "Interrupted."
+
+    def missing(self, name: str) -> str:
+        """What to run to get a name that has no value, or "" if nothing is known to define it."""
+        screen = self.screen()
+        if screen and (advice := self.gap(screen, [name], for_answers=False).what_to_run(name)):
+            return advice
+        unseen = not screen or screen.seen < 0
+        if unseen and any(name in course_names(lesson) for lesson in LESSONS):
+            return f"`{name}` has not been run since the kernel started. {_RUN_ABOVE}"
+        return ""
+
+    def _undefined(self, error: NameError) -> str:
+        if type(error) is not NameError or not error.name:
+            return ""
+        source = self._running[-1].source if self._running else ""
+        asked = rf"\b(?:check|hint|solution|mine|ready|failing_case)\(\s*{error.name}\s*\)"
+        try:
+            if re.search(asked, source):
+                catalog.lesson_of(error.name)
+        except CourseError as unknown:
+            return str(unknown)
+        return self.missing(error.name)
+
+    def _say(self, kind: type, error: BaseException, trace: TracebackType) -> None:
+        if isinstance(error, KeyboardInterrupt):
+            sentence = self._interrupted(error)
+        else:
+            sentence = self._undefined(error) if isinstance(error, NameError) else ""
+        self._stopped = bool(sentence)
+        if not sentence:
+            self.kernel.showtraceback((kind, error, trace))
+            return
+        # Still an error, so that Run All stops here.
+        said = CourseError(sentence)
+        self.kernel._showtraceback(CourseError, said, said._render_traceback_())
+
+
+_companions: dict[int, Companion] = {}
+
+
+def companion() -> Companion | None:
+    """That of the kernel in which a learner is working. It is attached on the first call."""
+    kernel = shell()
+    if not hasattr(kernel, "kernel") or mode.unattended():
+        return None
+    if id(kernel) not in _companions:
+        _companions[id(kernel)] = Companion(kernel)
+    return _companions[id(kernel)]

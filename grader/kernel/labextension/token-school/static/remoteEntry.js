@@ -1,0 +1,136 @@
+// Token School's JupyterLab extension. It imports nothing, so this file is its own build.
+//
+// It sends the notebook's code with each cell that is run, so that a check can judge what is on
+// the screen. And it keeps a lesson and its file alike, so that commands see all that is typed.
+(() => {
+  "use strict";
+
+  const SAVE_AFTER = 300; // milliseconds without a change
+  const LOOK_EVERY = 1000; // milliseconds, for a change to the file
+  const ATTACH = "try: get_ipython().extension_manager.load_extension('grader.kernel')\n" +
+    "except ImportError: pass";
+
+  const codeCells = (model) => [...model.cells].filter((cell) => cell.type === "code");
+  const sourceOf = (cell) => cell.sharedModel.getSource();
+  const allText = (model) => JSON.stringify([...model.cells].map(sourceOf));
+  const usesGrader = (code) => code.some((source) => /^from grader import .*\bcheck\b/m.test(source));
+  const isLesson = (model) => Boolean(model.getMetadata("token_school"));
+
+  function sendCodeWithEachRun(kernel, model) {
+    const execute = kernel.requestExecute.bind(kernel);
+    let attached = false;
+    kernel.statusChanged.connect((_, status) => {
+      if (["starting", "restarting", "autorestarting"].includes(status)) attached = false;
+    });
+    kernel.requestExecute = (content, disposeOnDone, metadata) => {
+      const cells = codeCells(model);
+      const code = cells.map(sourceOf);
+      if (!content.silent && (isLesson(model) || usesGrader(code))) {
+        if (!attached) execute({ code: ATTACH, silent: true, stop_on_error: false });
+        attached = true;
+        const cell = cells.findIndex(({ id }) => id === metadata?.cellId);
+        metadata = { ...metadata, token_school: { code, cell } };
+      }
+      return execute(content, disposeOnDone, metadata);
+    };
+  }
+
+  function keepInStepWithFile(app, context) {
+    const { contents } = app.serviceManager;
+    const { model } = context;
+    let savedText = allText(model);
+    let savingText = savedText;
+    let saves = 0; // odd while one is under way, whoever began it
+    let busy = false;
+    let timer;
+
+    context.saveState.connect((_, state) => {
+      saves += (state === "started") === (saves % 2 === 0) ? 1 : 2;
+      if (state === "started") savingText = allText(model);
+      if (state === "completed") savedText = savingText;
+    });
+
+    async function fileHasChanged() {
+      const before = saves;
+      const file = await contents.get(context.path, { content: false, hash: true });
+      const known = context.contentsModel;
+      const key = file.hash && known.hash ? "hash" : "last_modified";
+      return saves === before && file[key] !== known[key];
+    }
+
+    async function keepTypedCopy() {
+      const parts = context.path.split("/");
+      const name = parts.pop().replace(/(\.ipynb)?$/, "");
+      const folder = [...parts, "backups"].join("/");
+      const path = `${folder}/${name} unsaved ${new Date().toISOString().replaceAll(":", "")}.ipynb`;
+      await contents.save(folder, { type: "directory" });
+      await contents.save(path, { type: "notebook", format: "json", content: model.toJSON() });
+      return path;
+    }
+
+    async function reload() {
+      await contents.get(context.path, { type: "notebook" }); // a damaged file stops it here
+      let copy;
+      while (allText(model) !== savedText) {
+        const typed = allText(model);
+        copy = await keepTypedCopy();
+        savedText = typed;
+      }
+      await context.revert();
+      savedText = allText(model);
+      const kept = copy ? ` Your last edits are in ${copy}` : "";
+      await app.commands.execute("apputils:notify", {
+        message: `The lesson's file changed, and is shown anew.${kept}`,
+        options: { autoClose: copy ? false : 5000 },
+      });
+    }
+
+    async function step() {
+      if (busy || saves % 2 || context.isDisposed || !isLesson(model)) return;
+      busy = true;
+      try {
+        // New output alone can wait until the cell has ended.
+        const idle = context.sessionContext.session?.kernel?.status === "idle";
+        const unsaved = allText(model) !== savedText || (model.dirty && idle);
+        if (await fileHasChanged()) await reload();
+        else if (unsaved && context.contentsModel.writable) await context.save();
+      } catch (error) {
+        console.warn("Token School could not compare the lesson with its file.", error);
+      } finally {
+        busy = false;
+      }
+    }
+
+    model.contentChanged.connect(() => {
+      clearTimeout(timer);
+      timer = setTimeout(step, SAVE_AFTER);
+    });
+    const looking = setInterval(step, LOOK_EVERY);
+    context.disposed.connect(() => clearInterval(looking));
+  }
+
+  const plugin = {
+    id: "token-school:lessons",
+    autoStart: true,
+    activate(app) {
+      const watched = new WeakSet(); // two views of a notebook share its context
+      app.docRegistry.addWidgetExtension("Notebook", {
+        createNew(_panel, context) {
+          if (watched.has(context)) return;
+          watched.add(context);
+          context.sessionContext.kernelChanged.connect((_, { newValue }) => {
+            if (newValue) sendCodeWithEachRun(newValue, context.model);
+          });
+          context.ready.then(() => keepInStepWithFile(app, context));
+        },
+      });
+    },
+  };
+
+  // What JupyterLab expects of a prebuilt extension's entry point.
+  window._JUPYTERLAB ??= {};
+  window._JUPYTERLAB["token-school"] = {
+    init() {},
+    get: async () => () => ({ __esModule: true, default: plugin }),
+  };
+})();
