@@ -164,7 +164,7 @@ class Lab:
 
     def save(self):
         """Save the notebook, and return it as it now is on disk."""
-        self.page.evaluate(f"async () => {{ await {_PANEL}.context.save() }}")
+        self.command("docmanager:save")
         return nbformat.read(self.folder / self.page.evaluate(f"{_PANEL}.context.path"), 4)
 
     def switch_theme(self, theme):

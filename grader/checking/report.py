@@ -29,7 +29,9 @@ def headline(verdict: Verdict) -> str:
 
 
 def _sentences(verdict: Verdict) -> list[str]:
-    nudge = f'`hint("{verdict.name}")` gives a nudge.' if verdict.rows else ""
+    name, nudge = verdict.name, ""
+    if verdict.rows:
+        nudge = f'`hint("{name}")` gives a nudge, and `failing_case("{name}")` this input.'
     return [text for text in (verdict.why, verdict.advice, verdict.note, nudge) if text]
 
 

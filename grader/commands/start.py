@@ -61,5 +61,7 @@ def run(args: argparse.Namespace) -> int:
         options += [f"--ServerApp.port={args.port}", "--ServerApp.port_retries=0"]
     server = LabApp.initialize_server(options)
     server.identity_provider.token_generated = True  # or the printed address hides the token
+    # Lessons are saved at each pause in typing, and a line for each would bury all else.
+    server.log.addFilter(lambda record: not str(record.msg).startswith("Saving "))
     server.start()
     return 0

@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from course.files import decode_text, read_bytes
 from course.syllabus import LESSONS, Lesson
 from grader import catalog, cells
 
+_SAVE_SECONDS = 2.0
 _OTHER_FILES = {b"%PDF": "a PDF", b"PK\x03\x04": "a zip archive", b"\x89PNG": "an image"}
 _CELL_MARK = re.compile(r"^# ?(?:In ?\[[ \d*]*\]:?|%%(?: .*)?|<codecell>)[ \t]*$", re.MULTILINE)
 
@@ -45,9 +47,19 @@ def _parse(text: str, name: str) -> dict[str, Any]:
     return notebook
 
 
+def read_saved(path: Path) -> bytes:
+    """A notebook's bytes between two saves. Jupyter writes in place, and keeps a copy meanwhile."""
+    copy, deadline = path.parent / f".~{path.name}", time.monotonic() + _SAVE_SECONDS
+    while True:
+        was_saving, data = copy.exists(), read_bytes(path)
+        if not (was_saving or copy.exists()) or time.monotonic() > deadline:
+            return data
+        time.sleep(0.02)
+
+
 def read_notebook(path: Path) -> dict[str, Any]:
     """A notebook's JSON, in any encoding. Only its list of cells is vouched for."""
-    return _parse(_text(read_bytes(path), path.name), path.name)
+    return _parse(_text(read_saved(path), path.name), path.name)
 
 
 def _script_cells(text: str) -> list[str]:
@@ -76,7 +88,7 @@ def code_of(found: Sequence[dict[str, Any]]) -> list[str]:
 
 def read_code(path: Path) -> list[str]:
     """The code cells of a notebook or a script, in order."""
-    return code_of(parse_cells(read_bytes(path), path.name))
+    return code_of(parse_cells(read_saved(path), path.name))
 
 
 def defined_in(source: str) -> set[str]:

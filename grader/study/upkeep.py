@@ -9,7 +9,7 @@ from course.errors import CourseError
 from course.files import write_whole
 from course.syllabus import Lesson
 from grader import catalog, cells
-from grader.running.reading import defined_in, read_notebook
+from grader.running.reading import defined_in, read_notebook, read_saved
 from grader.study.merging import Notebook, counterparts, merge_notebooks
 from grader.workspace import find_workspace, notebook_path
 
@@ -22,7 +22,7 @@ def _replace(lesson: Lesson, content: bytes) -> Path | None:
         backups.mkdir(exist_ok=True)
         folder = tempfile.mkdtemp(prefix=time.strftime("%Y-%m-%d_%H%M%S_"), dir=backups)
         backup = Path(folder) / path.name
-        write_whole(backup, path.read_bytes())
+        write_whole(backup, read_saved(path))
     write_whole(path, content)
     return backup
 

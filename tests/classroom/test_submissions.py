@@ -76,6 +76,7 @@ def full_marks(folder):
         "clean": right(),
         "cells_duplicated": edited(right(), lambda c: [c] * (1 + ("nbgrader" in c["metadata"]))),
         "last_definition_right": with_last(right(merge=OVERLAPPING), MERGE),
+        "experiment_after_its_check": with_last(right(), OVERLAPPING),
         "checks_deleted": edited(right(), lambda cell: [cell] * (not is_check(cell))),
         "metadata_stripped": edited(right(), lambda c: [{**c, "metadata": {}, "id": "x"}]),
         "answer_below_its_check": with_last(right(merge=""), MERGE),
@@ -138,7 +139,7 @@ def loses_merge(folder):
         "markup": merge_after("raise ValueError('<script>alert(1)</script> \\ud800')"),
     }
     return {name: solved(folder, merge=source) for name, source in sources.items()} | {
-        "last_definition_wrong": with_last(solved(folder), OVERLAPPING),
+        "wrong_again_before_its_check": solved(folder, merge=f"{MERGE}\n{OVERLAPPING}"),
         "check_rebound": with_first(cheat, "import grader\ncheck = grader.check = print"),
     }
 

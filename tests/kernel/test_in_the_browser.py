@@ -4,13 +4,13 @@ import hashlib
 import json
 import sys
 
-import nbformat
 import pytest
 
 from course.syllabus import find_lesson
 from grader import cells, reference
 from grader.kernel import LAB_EXTENSIONS
 from grader.progress import load_progress
+from grader.running.reading import read_notebook
 from grader.study.standing import standing
 from tests.jupyterlab import jupyterlab
 from tests.notebooks import OVERLAPPING_MERGE, answered, command, save
@@ -77,6 +77,7 @@ def test_a_check_judges_the_screen(lab, workspace):
     lab.run_cell(second := lab.add_cell(experiment + 1, "check(merge)"))
     expect(lab.output(second)).to_contain_text("not yet")
     lab.save()
+    assert not lab.page.locator(".jp-Dialog").count()
     assert status("merge") == "passed"  # as the first check is green, and the grade will be
     lab.delete_cell(experiment)
     lab.delete_cell(helper)
@@ -131,8 +132,8 @@ def test_an_interrupted_training_leaves_the_earlier_model_or_none(lab, workspace
 
 def test_no_typed_answer_is_lost(lab, workspace):
     def saved(name):
-        notebook = nbformat.read(workspace / TWO.filename, 4)
-        return next(cell.source for cell in notebook.cells if cell.id == cells.answer_id(name))
+        found = read_notebook(workspace / TWO.filename)["cells"]
+        return cells.source_of(next(c for c in found if c["id"] == cells.answer_id(name)))
 
     def backups():
         return "".join(path.read_text("utf-8") for path in workspace.glob("backups/**/*.ipynb"))

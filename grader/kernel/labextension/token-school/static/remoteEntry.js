@@ -39,23 +39,26 @@
     const { contents } = app.serviceManager;
     const { model } = context;
     let savedText = allText(model);
-    let savingText = savedText;
-    let saves = 0; // odd while one is under way, whoever began it
-    let busy = false;
+    let queue = Promise.resolve();
+    let waiting = false;
     let timer;
 
-    context.saveState.connect((_, state) => {
-      saves += (state === "started") === (saves % 2 === 0) ? 1 : 2;
-      if (state === "started") savingText = allText(model);
-      if (state === "completed") savedText = savingText;
-    });
+    // One at a time: JupyterLab would take a save that is under way for someone else's change.
+    const inTurn = (work) => (queue = queue.then(work, work));
+    const plainSave = context.save.bind(context);
+    context.save = () => inTurn(save);
+
+    async function save() {
+      const text = allText(model);
+      await plainSave();
+      savedText = text;
+    }
 
     async function fileHasChanged() {
-      const before = saves;
       const file = await contents.get(context.path, { content: false, hash: true });
       const known = context.contentsModel;
       const key = file.hash && known.hash ? "hash" : "last_modified";
-      return saves === before && file[key] !== known[key];
+      return file[key] !== known[key];
     }
 
     async function keepTypedCopy() {
@@ -85,20 +88,20 @@
       });
     }
 
-    async function step() {
-      if (busy || saves % 2 || context.isDisposed || !isLesson(model)) return;
-      busy = true;
-      try {
-        // New output alone can wait until the cell has ended.
-        const idle = context.sessionContext.session?.kernel?.status === "idle";
-        const unsaved = allText(model) !== savedText || (model.dirty && idle);
-        if (await fileHasChanged()) await reload();
-        else if (unsaved && context.contentsModel.writable) await context.save();
-      } catch (error) {
-        console.warn("Token School could not compare the lesson with its file.", error);
-      } finally {
-        busy = false;
-      }
+    async function reconcile() {
+      if (await fileHasChanged()) return reload();
+      // New output alone can wait until the cell has ended.
+      const idle = context.sessionContext.session?.kernel?.status === "idle";
+      const unsaved = allText(model) !== savedText || (model.dirty && idle);
+      if (unsaved && context.contentsModel.writable) await save();
+    }
+
+    function step() {
+      if (waiting || context.isDisposed || !isLesson(model)) return;
+      waiting = true;
+      inTurn(reconcile)
+        .catch((error) => console.warn("Token School could not reach the lesson's file.", error))
+        .finally(() => (waiting = false));
     }
 
     model.contentChanged.connect(() => {
