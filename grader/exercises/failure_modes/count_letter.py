@@ -21,6 +21,9 @@ def cases(rng: Random) -> Iterator[Case]:
     for count in range(4, 44):
         letters = drawn_letters(rng, count)
         yield Case("".join(letters), rng.choice(letters))
+    yield Case("ñn", "n")
+    yield Case("\u212b", "å")  # NFC changes some letters that have no mark
+    yield Case("ab" * 2_500, "a")
 
 
 EXERCISE = Exercise(

@@ -4,7 +4,7 @@ from typing import Any
 
 import regex
 
-from grader.checking.cases import Case, Exercise, Wrong
+from grader.checking.cases import Case, Endless, Exercise, Wrong, note
 from grader.exercises.texts import AWKWARD
 
 
@@ -13,6 +13,7 @@ def observe(answer: Any, size: int, text: str) -> list[str]:
     if not isinstance(pattern, str):
         kind = "None" if pattern is None else type(pattern).__name__
         raise Wrong(f"The pattern should be a str, but yours is {kind}.", "no str")
+    note("pattern", pattern)
     try:
         compiled = regex.compile(pattern)
     except regex.error as error:
@@ -26,11 +27,12 @@ def observe(answer: Any, size: int, text: str) -> list[str]:
     try:
         return compiled.findall(text, timeout=1)
     except TimeoutError:
-        raise Wrong("Your pattern takes too long on this text.") from None
+        raise Endless("Your pattern takes too long on this text.", "slow") from None
 
 
 def _case(size: int, text: str) -> Case:
-    return Case(size, text, observe=observe, shown={"size": size, "matched in": text})
+    shown = {"size": size, "matched in": text}
+    return Case(size, text, observe=observe, shown=shown, arguments=lambda size, text: (size,))
 
 
 def cases(rng: Random) -> Iterator[Case]:
@@ -46,6 +48,8 @@ def cases(rng: Random) -> Iterator[Case]:
         runs = (str(rng.randrange(10 ** rng.randint(1, 16))) for _ in range(rng.randint(1, 4)))
         text = "".join(run + rng.choice((" ", ".", "x", "_", "\r\n", "日", "")) for run in runs)
         yield _case(rng.randint(1, 6), text)
+    for text in ("²³⁴⁵⁶⁷⁸", "1²³⁴ ²345", "一二三四 1234五", "1234\n56\n", "1234567890" * 20):
+        yield _case(3, text)
 
 
 EXERCISE = Exercise(

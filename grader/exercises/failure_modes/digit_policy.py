@@ -25,6 +25,12 @@ def cases(rng: Random) -> Iterator[Case]:
             at = rng.randrange(len(drawn))
             drawn[at] = _grouped(numbers[at], rng.randint(1, 4), rng.random() < 0.5)
         yield Case(drawn)
+    short = ("1|23|4", "12|3|4", "1|2|34", "12|345|67", "1|000|007", "000|007|1", "1|23|1", "9|00")
+    for split in (*short, "1|23|4|56", "12|3|45|6", "12|34|5|67|89"):
+        yield Case([split.split("|")])
+    yield Case((("1", "23"), ("45",)))
+    yield Case([["1", "2" * 300]])
+    yield Case([["1", "23"]] + [["12"]] * 5_000)
 
 
 EXERCISE = Exercise(

@@ -47,6 +47,12 @@ def cases(rng: Random) -> Iterator[Case]:
         *ids, end = rng.sample(range(len(tokens) + 4), len(tokens) + 1)
         specials = {"<end>": end + rng.choice((0, 50))} if size % 4 else {}
         yield Case(dict(zip(tokens, ids)), specials, _merges(rng, size), rng.randint(1, size))
+    yield Case(two, {"ab": 2}, [(a, b)], 1)  # a special token's name is no token of the table
+    yield Case(two, {"<end>": 2}, ((b, a), (a, b)), 2)
+    yield Case(three, {}, [(a, b)], 1, observe=_as_a_new_table)
+    singles = {bytes([byte]): byte - 97 for byte in range(97, 115)}
+    yield Case(singles, {}, [(left, right) for left in singles for right in singles], 300)
+    yield Case(three, {}, [(a, b)] * 5_000 + [(b, a)], 1)
 
 
 EXERCISE = Exercise(

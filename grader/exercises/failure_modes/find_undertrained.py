@@ -29,10 +29,14 @@ def _table(rng: Random, rows: int, width: int, unused: int) -> tuple[list[list[f
     return [placed[index] for index in range(rows)], ids[:unused]
 
 
-def _as_parameter(answer: Any, weight: Any, unused_ids: Any, k: int) -> Any:
+def _with_parameter(weight: Any, unused_ids: Any, k: int) -> tuple[Any, ...]:
     import torch
 
-    return answer(torch.nn.Parameter(weight), unused_ids, k)
+    return torch.nn.Parameter(weight), unused_ids, k
+
+
+def _as_parameter(answer: Any, *args: Any) -> Any:
+    return answer(*_with_parameter(*args))
 
 
 def cases(rng: Random) -> Iterator[Case]:
@@ -51,11 +55,17 @@ def cases(rng: Random) -> Iterator[Case]:
     yield case(small / 1024, [0], 3)
     yield case(small.double(), [0], 3)
     shown = {"weight, as a Parameter": small, "unused_ids": [0], "k": 2}
-    yield case(small, [0], 2, observe=_as_parameter, shown=shown)
+    yield case(small, [0], 2, observe=_as_parameter, shown=shown, arguments=_with_parameter)
     yield case(small, [3, 1], 2, gpu=True)
     for rows in range(8, 40, 2):
         table, unused = _table(rng, rows, rng.choice((3, 5, 7)), rng.randint(2, 5))
         yield case(torch.tensor(table), unused, rng.randint(3, rows - 5))
+    yield case(torch.tensor([[1.0, 0.0], [1.0, 0.02], [1.0, 0.01], [1.0, 0.03]]), [0], 3)
+    yield case(torch.cat([-torch.ones(300, 2), small]), [300], 2)
+    yield case(small, [0, 1], 0)  # the closest row is not an unused one
+    for rows in (12, 16, 20):  # with one unused id, a wrong order is not the mean's fault
+        table, unused = _table(rng, rows, 5, 1)
+        yield case(torch.tensor(table), unused, rows - 1)
 
 
 EXERCISE = Exercise(

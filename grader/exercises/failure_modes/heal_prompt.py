@@ -22,6 +22,11 @@ def cases(rng: Random) -> Iterator[Case]:
         near = [i for last in prompt[-1:] for i in range(3_000) if real[last][:2] in real[i]]
         kept = dict.fromkeys([*rng.sample(near, min(len(near), 12)), *prompt, *range(220, 228)])
         yield Case(prompt, {i: real[i] for i in kept})
+    yield Case([1, 0, 1], small)
+    yield Case([1], {0: b"ab", 1: b"a"})
+    yield Case([0], {0: b"a", 1: b"a\n", 2: b"\na", 3: b"A", 4: b"a" * 200})
+    yield Case([0], {i: b"a" * (i + 1) for i in range(150)})
+    yield Case([0, 1] * 2_500, small)
 
 
 EXERCISE = Exercise(

@@ -58,6 +58,19 @@ def _brief(audit: dict[str, Any]) -> Any:
     return verbatim(f"an Audit with the faults {sorted(audit['faults'])}")
 
 
+def _with_late_specials(base: Candidate) -> Candidate:
+    """Free ids and reserved names together, and several names that can be typed."""
+    names = ("<unused_reserved>", "<reserve>", "<pad>", "unreserved")
+    late = {name: base.size + at for at, name in enumerate(names, 2)}
+
+    def encode(text: str) -> list[int]:
+        return [base.size + 2 + names.index(text)] if text in late else base.encode(text)
+
+    name = f"a tokenizer with 3 free ids, which obeys a typed {', '.join(names)}"
+    specials = {**base.specials, **late}
+    return replace(base, name=name, encode=encode, specials=specials, size=base.size + 7)
+
+
 def cases(rng: Random) -> Iterator[Case]:
     sound = plant([], Random(0))
     yield _case(sound, {"a.txt": " sea"})
@@ -92,6 +105,14 @@ def cases(rng: Random) -> Iterator[Case]:
         limits = {"price": rng.randint(1, 60) / 4, "max_premium": rng.choice((2, 5, 20))}
         limits |= {"rare_below": rng.randint(2, 30), "max_unused": rng.randint(0, 9)}
         yield _case(plant(traits, rng), files, **limits)
+    # A file may have a probe's name. Here first only the file is damaged, and then only the probe.
+    yield _case(plant(["drops the sign ¤"], Random(0)), {"(capitals)": "¤"})
+    yield _case(plant(["lowers capitals"], Random(0)), {"(capitals)": " sea"})
+    yield _case(_with_late_specials(sound), {"a.txt": " sea"}, max_premium=0.5, rare_below=0)
+    yield _case(sound, {"a.txt": EVERY_WORD + " sea" * 300})  # many are rare, and none unused
+    # Special tokens are part of a file's length.
+    obeying = plant(["obeys a typed <end>"], Random(0))
+    yield _case(obeying, {"a.txt": "<end>" * len(obeying.tokens)}, price=0)
 
 
 EXERCISE = Exercise(

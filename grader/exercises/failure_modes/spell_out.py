@@ -11,6 +11,9 @@ def cases(rng: Random) -> Iterator[Case]:
     yield from map(Case, ("🇯🇵", "👩\u200d🚀", "\u1112\u1161", "1\ufe0f\u20e3a", "a\u20ddb"))
     for count in range(3, 23):
         yield Case("".join(drawn_letters(rng, count)))
+    yield Case("葛\U000e0100a\u0301\u0323\u0308\u0304")  # a mark above U+FFFF, then four in a row
+    yield Case("a\u200cb\xad_^`´ー👍🏽")  # these look like marks, or like nothing, and are letters
+    yield Case("ab" * 2_500)
 
 
 EXERCISE = Exercise(

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
 from grader.checking.cases import Case, Exercise
@@ -26,7 +26,7 @@ _NAMES: dict[object, str] = {
 
 
 def _case(
-    texts: list[str],
+    texts: Sequence[str],
     english: list[str],
     encode: Callable[[str], list[int]] = _by_byte,
     raises: type[Exception] | None = None,
@@ -54,6 +54,14 @@ def cases(rng: Random) -> Iterator[Case]:
         texts = [jumble(rng, 4) for _ in range(count)]
         english = [passage(rng, rng.randint(5, 40)) for _ in range(count)]
         yield _case(texts, english, rng.choice((_by_byte, _by_pair)))
+    yield _case([], ["a"], raises=ValueError)
+    yield _case(["a"], ["é"])
+    yield _case(["a"], [" "])
+    yield _case(["abc"], ["abcde"], _by_pair)
+    yield _case(["", "a"], ["ab", "c"])
+    yield _case(["a b", " "], [" ", "c"], _by_word)
+    yield _case(("ab", "c"), ["a", "b"])
+    yield _case(["ab"] * 5_000, ["a"] * 5_000)
 
 
 EXERCISE = Exercise(

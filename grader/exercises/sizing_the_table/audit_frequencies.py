@@ -28,6 +28,9 @@ def cases(rng: Random) -> Iterator[Case]:
         yield Case(rng.choices(range(size), weights, k=3 * size), size, rng.randint(2, 6))
     many = rng.choices(range(50_000), k=50_000)
     yield Case(many, 50_000, 3, observe=_summary, view=_labelled)
+    yield Case((2, 0, 2), 4, 2)
+    yield Case([1], 2, 0)
+    yield Case([0] * 299 + [1] * 300 + [2] * 301, 4, 300)  # more than a byte can count
 
 
 EXERCISE = Exercise(

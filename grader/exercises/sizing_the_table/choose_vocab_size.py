@@ -44,6 +44,14 @@ def cases(rng: Random) -> Iterator[Case]:
         candidates = {size: (round(prompt * by), round(reply * by)) for size, by in shrink.items()}
         room = 4 * d_model * rng.randint(min(sizes), max(sizes))
         yield Case(candidates, d_model, tied, body, 2 * body + room, rng.choice((0.0, 0.02, 0.1)))
+    yield Case({200: (2, 1), 100: (4, 1)}, 1, True, 100, roomy, 0.2497)  # only just too much work
+    yield Case({10: (9, 1), 20: (4, 1), 30: (2, 1)}, 1, True, 100, roomy, 1.5)
+    yield Case({10: (4, 1), 20: (1, 3)}, 1, True, 10, roomy, 0.0)  # a reply's token costs more
+    yield Case({2 * 10**6: (9000, 900), 4 * 10**6: (8000, 800)}, 2**14, False, 10**15, 10**16, 0.0)
+    yield Case({10: (10, 1), 20: (9, 1), 30: (7, 1)}, 1, True, 100, roomy, 0.3)  # the middle one
+    for _ in range(12):  # here the work alone decides
+        candidates = {size: (rng.randint(5, 30), rng.randint(5, 15)) for size in range(10, 70, 10)}
+        yield Case(candidates, 2, True, 100, roomy, 0.0)
 
 
 EXERCISE = Exercise(

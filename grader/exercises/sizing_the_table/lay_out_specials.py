@@ -1,9 +1,20 @@
 from collections.abc import Iterator
 from random import Random
+from typing import Any
 
 from grader.checking.cases import Case, Exercise
 
 NAMES = ("<|user|>", "<|end|>", "<|assistant|>", "<|tool|>", "<s>", "[終]", " <pad>\n")
+
+
+def _summary(answer: Any, *args: Any) -> list[Any]:
+    """The size and the end of a layout that is too long to store."""
+    layout = answer(*args)
+    return [len(layout), layout.get("<|reserved_4998|>")] if isinstance(layout, dict) else []
+
+
+def _labelled(summary: list[Any]) -> dict[str, Any]:
+    return dict(zip(("entries", "<|reserved_4998|>"), summary))
 
 
 def cases(rng: Random) -> Iterator[Case]:
@@ -23,6 +34,12 @@ def cases(rng: Random) -> Iterator[Case]:
         names = rng.sample(NAMES, rng.randint(1, len(NAMES)))
         ranks = {bytes([byte]): i for byte, i in zip(rng.sample(range(97, 123), size), ids)}
         yield Case(ranks, names, len(names) + rng.randint(0, 12))
+    yield Case(two, ["<s>", "<S>", " <s>"], 3)
+    yield Case(two, ["a", "<|reserved|>"], 5)
+    yield Case(two, [f"<|{name}|>" for name in ("end", "end")], 3, raises=ValueError)  # two objects
+    yield Case(two, ("<|end|>", "<|end|>"), 2, raises=ValueError)
+    yield Case({b"a": 70_000}, [f"<{n}>" for n in range(300)], 300)
+    yield Case(two, ["<|end|>"], 5_000, observe=_summary, view=_labelled)
 
 
 EXERCISE = Exercise(

@@ -60,12 +60,6 @@ def _with_size(splits: Splits, size: int) -> str:
     return "irregular"
 
 
-@mistake("It looks as if you expect groups of three. n is the length of the longest group.")
-def always_three(splits: Splits) -> str:
-    policy = by_cutting_again(splits)
-    return policy if policy == "single" or not splits else _with_size(splits, 3)
-
-
 @mistake("It looks as if n comes from the first number. Take the longest group of all the splits.")
 def size_from_the_first_number(splits: Splits) -> str:
     return _with_size(splits, max(map(len, splits[0])) if splits else 0)
