@@ -13,6 +13,7 @@ from grader.checking.plain import Array, Opaque, equal, plain
 
 _ITEMS = 16
 _CHARACTERS = 120
+_DIFFERENCES = 3  # of each kind, between two large dicts
 
 
 @dataclass(frozen=True)
@@ -122,12 +123,34 @@ def _viewed(value: Any, view: Callable[[Any], Any] | None, like: Any) -> Any:
         return value
 
 
-def _differences(table: dict[Any, Any], other: dict[Any, Any], keys: list[Any]) -> Shown:
-    odd = [key for key in keys if key in table and not equal(table[key], other.get(key), 1e-6)]
-    if not odd:
-        return verbatim(f"{len(table):,} items, all of which the other has too")
-    first = describe({key: table[key] for key in odd[:4]})
-    return _join([first], "", closing=f" ({len(odd):,} of its {len(table):,} items differ)")
+def _some(table: dict[Any, Any], keys: list[Any]) -> Shown:
+    first = describe({key: table[key] for key in keys[:_DIFFERENCES]})
+    return _join([first], "", closing=" …" if len(keys) > _DIFFERENCES else "")
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"one {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def _differences(expected: dict[Any, Any], actual: dict[Any, Any]) -> tuple[Shown, Shown]:
+    """Two large dicts, by what the second lacks, adds and changes."""
+    missing = [key for key in expected if key not in actual]
+    extra = [key for key in actual if key not in expected]
+    changed = [k for k in expected if k in actual and not equal(actual[k], expected[k], 1e-6)]
+    if not (missing or extra or changed):
+        return describe(expected), describe(actual)
+    wanted = verbatim(_counted(len(expected), "item"))
+    if missing or changed:
+        wanted = _join([wanted, _some(expected, changed + missing)], ", including ")
+    yours = [verbatim(_counted(len(actual), "item"))]
+    for noun, table, keys in (
+        ("wrong value", actual, changed),
+        ("missing item", expected, missing),
+        ("extra item", actual, extra),
+    ):
+        if keys:
+            yours.append(_join([verbatim(_counted(len(keys), noun)), _some(table, keys)], ": "))
+    return wanted, _join(yours, "; ")
 
 
 def describe_both(
@@ -144,6 +167,6 @@ def describe_both(
     elif isinstance(expected, dict) and isinstance(actual, dict):
         keys = list({**expected, **actual})
         if len(keys) > _ITEMS:
-            return _differences(expected, actual, keys), _differences(actual, expected, keys)
+            return _differences(expected, actual)
         actual = {key: actual[key] for key in keys if key in actual}
     return describe(expected, start), describe(actual, start)

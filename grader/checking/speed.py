@@ -8,6 +8,8 @@ from course.watchdog import Overrun, time_limit
 
 _RESOLUTION = max(time.get_clock_info("thread_time").resolution, 1e-3)
 _TRIES = 3
+_BUDGET = 1.8  # processor seconds for all the tries, so that a slow answer is soon told so
+_SLOWED = 1.5  # a yardstick that grows by this much shows that the machine has become busy
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:
@@ -25,19 +27,32 @@ def cpu_seconds(work: Callable[[], object]) -> float:
             gc.enable()
 
 
-def within(factor: float, small: Callable[[], object], large: Callable[[], object]) -> bool:
-    """Whether `large` takes at most `factor` times as long as `small`, in the best of three tries.
+def _finishes(work: Callable[[], object], seconds: float) -> bool:
+    limit = time_limit(seconds + 0.05)
+    try:
+        with limit:
+            return cpu_seconds(work) <= seconds
+    except Overrun:
+        if not limit.cause:  # it was the case's own limit
+            raise
+    return False
 
-    A try that runs over is cut short, so a slow answer costs little more than a fast one.
+
+def within(factor: float, small: Callable[[], object], large: Callable[[], object]) -> bool:
+    """Whether `large` takes at most `factor` times as long as `small`, in the best of a few tries.
+
+    A try that runs over is cut short. Brief noise can spoil a short try but hardly a long one, so
+    a long one is repeated only if the machine has slowed down since `small` was measured.
     """
+    start, earlier = time.thread_time(), 0.0
     for _ in range(_TRIES):
         allowed = factor * cpu_seconds(small)
-        limit = time_limit(allowed + 0.05)
-        try:
-            with limit:
-                if cpu_seconds(large) <= allowed:
-                    return True
-        except Overrun:
-            if not limit.cause:  # it was the case's own limit
-                raise
+        left = _BUDGET - (time.thread_time() - start)
+        if allowed > left and factor > 10:  # one noisy measurement must not cause a long wait
+            allowed = min(allowed, *(factor * cpu_seconds(small) for _ in range(2)))
+        if left < allowed < _SLOWED * earlier:
+            break
+        if _finishes(large, allowed):
+            return True
+        earlier = allowed
     return False

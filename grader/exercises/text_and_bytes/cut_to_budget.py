@@ -55,6 +55,11 @@ def cases(rng: Random) -> Iterator[Case]:
     for ending in SHOUTED:
         start = rng.choice(("YES", "NO,", "OK, so", "🦊", "Call me Ishmael."))
         yield _case(start + ending, len(o200k.encode_ordinary(start)) + 1, o200k)
+    gpt2 = load_encoding("r50k_base")
+    yield _case("父母对其子女", 4, gpt2)  # each of its first four tokens ends inside a character
+    yield _case("Go on. " * 110, 300, gpt2)
+    # Too long to shorten by recursion, yet short enough to encode again after each character.
+    yield _case(" understanding" * 240, 3, gpt2)
 
 
 EXERCISE = Exercise(

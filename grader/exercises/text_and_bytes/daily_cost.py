@@ -17,6 +17,9 @@ def cases(rng: Random) -> Iterator[Case]:
     for _ in range(20):
         counts = rng.randint(2, 300_000), rng.randint(1, 9000), rng.randint(1, 2000)
         yield Case(*counts, rng.randint(5, 500) / 100, rng.randint(20, 2000) / 100)
+    yield Case(5, 0, 0, 2.0, 8.0)
+    yield Case(1, 1_000_000, 1_000_000, 2.0, 8.0)
+    yield Case(3, 7, 11, 0.01875, 1 / 3, tolerance=1e-12)  # any rounding shows
 
 
 EXERCISE = Exercise(

@@ -1,13 +1,16 @@
 from collections.abc import Iterator
 from random import Random
 
+from course.vocabularies import load_encoding
 from grader.checking.cases import Case, Exercise
 from grader.exercises.text_and_bytes._texts import texts_and_encodings
+from grader.exercises.texts import passage
 
 
 def cases(rng: Random) -> Iterator[Case]:
     for text, encoding in texts_and_encodings(rng):
         yield Case(text, encoding)
+    yield Case(passage(rng, 6001), load_encoding("r50k_base"))
 
 
 EXERCISE = Exercise(

@@ -11,6 +11,11 @@ def cases(rng: Random) -> Iterator[Case]:
         yield Case(text)
     for parts in range(2, 14):
         yield Case(jumble(rng, parts))
+    for limit in (0x80, 0x100, 0x800, 0x10000):  # for answers that work out each width themselves
+        yield Case(chr(limit - 1))
+        yield Case(chr(limit))
+    yield Case("a\ufffd\\n")
+    yield Case("é a" * 2000)
 
 
 EXERCISE = Exercise(

@@ -36,6 +36,13 @@ def cases(rng: Random) -> Iterator[Case]:
     for _ in range(6):
         yield Case(jumble(rng, 30), jumble(rng, 10))
         yield Case(passage(rng, 2000), passage(rng, 300))
+    yield Case("ab", "ab")
+    yield Case("a a", "a")
+    yield Case("a", "b a")
+    for space in "\r\x0b\x0c\xa0\u3000":
+        yield Case(f"a{space}b", "b")
+        yield Case("b", f"a{space}b")
+    yield Case("the sea", "the whale and the sea " * 1000 + "again")
 
 
 EXERCISE = Exercise(

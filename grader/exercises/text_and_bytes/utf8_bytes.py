@@ -6,6 +6,7 @@ from grader.checking.describe import Shown, verbatim
 
 FAMILIAR = (0x41, 0xE9, 0x915, 0x65E5, 0x1F98A)
 EDGES = (0, 0x7F, 0x80, 0xFF, 0x100, 0x7FF, 0x800, 0xD7FF, 0xE000, 0xFEFF, 0xFFFF, 0x10FFFF)
+NEAR_EDGES = (0x7E, 0x81, 0x7FE, 0x801, 0xFFF, 0xFFFD, 0xFFFE, 0x10001, 0x1FFFF, 0xFFFFF)
 RANGES = ((0, 0x80), (0x80, 0x800), (0x800, 0xD800), (0xE000, 0x10000), (0x10000, 0x110000))
 
 
@@ -16,7 +17,7 @@ def _in_bits(data: bytes) -> Shown:
 def cases(rng: Random) -> Iterator[Case]:
     single_bits = (1 << bit for bit in range(21))
     drawn = (rng.randrange(*limits) for limits in RANGES for _ in range(6))
-    for code_point in (*FAMILIAR, *sorted({*EDGES, *single_bits}), *drawn):
+    for code_point in (*FAMILIAR, *sorted({*EDGES, *single_bits}), *drawn, *NEAR_EDGES):
         shown = f"0x{code_point:X}, in binary {code_point:b}"
         yield Case(code_point, shown={"code_point": verbatim(shown)}, view=_in_bits)
 

@@ -25,3 +25,12 @@ def training_cases(rng: Random) -> Iterator[Case]:
         yield Case(jumble(rng, 6), 268, pattern)
     yield Case(passage(rng, 40, "ja_novel"), 272, gpt2)
     yield Case(passage(rng, 250), 280, gpt2)
+
+
+def limit_cases() -> Iterator[Case]:
+    """Text that the pattern skips, ties between large counts, and a long pre-token."""
+    gpt2 = load_pattern("r50k_base")
+    yield Case("ab, ab, c", 260, r"\p{L}+")
+    yield Case("ab\nyz\n" * 300, 258, gpt2)
+    yield Case("yz\nab\n" * 300, 258, gpt2)
+    yield Case("ab" * 2500, 257, gpt2)

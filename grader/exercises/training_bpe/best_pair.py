@@ -15,6 +15,13 @@ def cases(rng: Random) -> Iterator[Case]:
     for size in range(40):
         pairs = rng.sample(list(product(TOKENS, repeat=2)), 3 + size // 4)
         yield Case({pair: rng.choice((9, 10, 10)) for pair in pairs})
+    for first, second in permutations(SMALL[:2]):
+        count = rng.randint(1000, 9999)
+        yield Case({first: count, second: int(str(count))})  # equal, but not the same object
+        yield Case({first: count * 10**6 + 1, second: count * 10**6})
+    for first, second in permutations([(b"the", b"n"), (b"the", b"re"), (b"they", b"a")], 2):
+        yield Case({first: 2, second: 2})
+    yield Case({(b"a", b"%d" % number): 1 + number % 7 for number in range(5000)})
 
 
 EXERCISE = Exercise(

@@ -1,5 +1,6 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from random import Random
+from typing import Any
 
 from course.types import Pair
 from grader.checking.cases import TOKENIZERS, Case, Exercise
@@ -16,6 +17,15 @@ def _drawn(rng: Random, count: int) -> list[Pair]:
     return merges
 
 
+def _without_the_middle(answer: Callable[..., Any], merges: list[Pair]) -> Any:
+    """The table but for most of its merges, which are too many to store."""
+    middle = {left + right for left, right in merges[1:-1]}
+    ranks = answer(merges)
+    if not isinstance(ranks, Mapping):
+        return ranks
+    return {token: ranks[token] for token in ranks if token not in middle}
+
+
 def cases(rng: Random) -> Iterator[Case]:
     yield Case([])
     yield Case([(b"a", b"b")])
@@ -23,6 +33,8 @@ def cases(rng: Random) -> Iterator[Case]:
     yield Case([(b"a", b"b"), (b"ab", b"c"), (b"a", b"a")])
     for count in (4, 8, 20):
         yield Case(_drawn(rng, count))
+    many = [(bytes([left]), bytes([right])) for left in range(97, 117) for right in range(256)]
+    yield Case(many, observe=_without_the_middle)
 
 
 EXERCISE = Exercise(

@@ -18,6 +18,9 @@ def cases(rng: Random) -> Iterator[Case]:
     for size in range(1, 31):
         words = (tuple(rng.choices(TOKENS, k=rng.randint(1, 7))) for _ in range(1 + size // 4))
         yield Case({word: rng.randint(1, 50) for word in words})
+    yield Case({(b"a", b"bc"): 1, (b"ab", b"c"): 2})
+    yield Case({(b"a", b"b"): 300, (b"b", b"a", b"b"): 1000})
+    yield Case({(b"a", b"b") * 2500: 2})
 
 
 EXERCISE = Exercise(

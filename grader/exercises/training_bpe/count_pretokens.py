@@ -1,9 +1,17 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
 from random import Random
+from typing import Any
 
 from course.vocabularies import VOCABULARIES, load_pattern
 from grader.checking.cases import TOKENIZERS, Case, Exercise
 from grader.exercises.texts import AWKWARD, jumble, passage
+
+
+def _first_words(answer: Callable[..., Any], text: str, pattern: str) -> Any:
+    """At most three words: a wrong result may hold thousands of long ones."""
+    counts = answer(text, pattern)
+    return dict(islice(counts.items(), 3)) if isinstance(counts, Mapping) else counts
 
 
 def cases(rng: Random) -> Iterator[Case]:
@@ -14,6 +22,10 @@ def cases(rng: Random) -> Iterator[Case]:
         yield Case("1234 ab.ab", pattern)
         yield Case(jumble(rng, 8), pattern)
         yield Case(passage(rng, 200), pattern)
+    yield Case("a b\nc", ".+")
+    yield Case("a A a", gpt2)
+    yield Case(" ab" * 300, gpt2)
+    yield Case("a" * 5000, gpt2, observe=_first_words)
 
 
 EXERCISE = Exercise(

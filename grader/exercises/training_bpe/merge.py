@@ -18,6 +18,9 @@ def cases(rng: Random) -> Iterator[Case]:
         pair = (rng.choice(TOKENS), rng.choice(TOKENS))
         parts = [pair, pair[:1], pair[1:], (rng.choice(TOKENS),), (rng.choice(TOKENS),)]
         yield Case(sum(rng.choices(parts, k=2 + size // 5), ()), pair)
+    yield Case(tuple(b"th e th e".split()), (b"th", b"e"))  # equal, but not the same objects
+    yield Case(tuple(bytes([byte]) for byte in range(256)), (a, b))
+    yield Case((a, b) * 5000, (a, b))
 
 
 EXERCISE = Exercise(

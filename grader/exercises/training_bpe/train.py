@@ -1,9 +1,18 @@
-from grader.checking.cases import TOKENIZERS, Exercise
-from grader.exercises.training_bpe._training import training_cases
+from collections.abc import Iterator
+from random import Random
+
+from grader.checking.cases import TOKENIZERS, Case, Exercise
+from grader.exercises.training_bpe._training import limit_cases, training_cases
+
+
+def cases(rng: Random) -> Iterator[Case]:
+    yield from training_cases(rng)
+    yield from limit_cases()
+
 
 EXERCISE = Exercise(
     points=3,
-    cases=training_cases,
+    cases=cases,
     forbid=TOKENIZERS,
     hints=(
         "You have all four parts. One of them runs once, and three run for every merge.",

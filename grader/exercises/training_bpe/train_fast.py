@@ -7,7 +7,7 @@ from course.vocabularies import load_pattern
 from grader.checking.cases import TOKENIZERS, Case, Exercise, Wrong
 from grader.checking.speed import within
 from grader.exercises.texts import passage
-from grader.exercises.training_bpe._training import training_cases
+from grader.exercises.training_bpe._training import limit_cases, training_cases
 
 MERGES = 500
 PASSES = 170  # an index of words costs 20 to 55 passes, and the leanest recount about 600
@@ -48,8 +48,9 @@ def _timed(answer: Callable[..., Any], text: str, vocab_size: int, pattern: str)
 def cases(rng: Random) -> Iterator[Case]:
     yield from training_cases(rng)
     gpt2 = load_pattern("r50k_base")
-    yield Case(passage(rng, 1500), 356, gpt2, seconds=5)
+    yield Case(passage(rng, 1500), 356, gpt2)
     yield Case(_long_tailed(rng), 256 + MERGES, gpt2, observe=_timed, timed=True, seconds=30)
+    yield from limit_cases()
 
 
 EXERCISE = Exercise(

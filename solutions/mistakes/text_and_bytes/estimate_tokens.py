@@ -82,6 +82,9 @@ def error_before_rounding(text: str, encoding: Encoding) -> tuple[int, float]:
     return math.ceil(len(text) / 4), error
 
 
-@mistake("It looks as if you take white space for empty text. It has code points and tokens too.")
+@mistake(
+    "A text of white space gives `(0, 0.0)`, as if it were empty. It has code points and tokens "
+    "too, so its estimate is at least 1."
+)
 def blank_taken_for_empty(text: str, encoding: Encoding) -> tuple[int, float]:
     return as_a_ratio(text, encoding) if text.strip() else (0, 0.0)

@@ -93,8 +93,9 @@ def sorting_all_pairs_each_time(text: str, vocab_size: int, pattern: str) -> lis
 
 
 @mistake(
-    "The merges are right, but it looks as if every merge still goes through every word. "
-    "Keep the counts, and update only the words that hold the pair."
+    "Each merge does too much work. Often a step inside the loop still visits or copies every "
+    "word, or rebuilds the counts or the index. Update only the words that hold the pair. "
+    "If some merges are wrong too, mend those first, as they can cost time."
 )
 def still_recounts(text: str, vocab_size: int, pattern: str) -> list[Pair]:
     return train(text, vocab_size, pattern)

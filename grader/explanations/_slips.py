@@ -1,0 +1,78 @@
+"""Causes that several of the first exercises share."""
+
+import re
+from collections.abc import Mapping
+
+from grader.checking.evidence import Rule, Trial, cause
+from grader.explanations import common
+from grader.explanations._whole_run import raised, written
+
+
+@cause("A function is named but not called. Put brackets after it, as in `text.split()`.")
+def function_not_called(trial: Trial) -> bool:
+    return raised(trial, r"^(Type|Attribute)Error.*'(builtin_function_or_method|method|function)'")
+
+
+@cause(
+    "Brackets follow something that is not a function. Often a variable has taken a function's "
+    "name, such as `bytes`, `len` or `max`, or round brackets stand where square ones should."
+)
+def not_a_function(trial: Trial) -> bool:
+    return raised(trial, "object is not callable")
+
+
+@cause(
+    "A variable holds None. Methods such as `append`, `update` and `sort` change their object and "
+    "return None, so do not assign their result."
+)
+def result_of_a_change_kept(trial: Trial) -> bool:
+    kept = written(trial, r"= [\w.]+\.(append|extend|update|sort|add)\(")
+    return kept and (raised(trial, "NoneType") or trial.actual is None)
+
+
+def wrong_kind(reminder: str, module: Mapping[str, object]) -> Rule:
+    """The rule for an error of type that no other rule, of `module` or a common one, explains."""
+
+    def wrong_kind_of_value(trial: Trial) -> bool:
+        if not raised(trial, "^(Type|Attribute)Error"):
+            return False
+        others = (r for r in (*module.values(), *vars(common).values()) if isinstance(r, Rule))
+        return not any(other.holds(trial) for other in others if other is not rule)
+
+    says = f"The line shown takes a value for a kind of thing that it is not. {reminder}"
+    rule = cause(says)(wrong_kind_of_value)
+    return rule
+
+
+@cause("`encode` refuses text that spells a special token. Use `encode_ordinary`.")
+def special_refused(trial: Trial) -> bool:
+    return raised(trial, "disallowed special token")
+
+
+@cause(
+    "Text that spells a special token is taken for that token. Here it is ordinary text: use "
+    "`encode_ordinary`, with no `allowed_special`."
+)
+def special_allowed(trial: Trial) -> bool:
+    return trial.returned and "<|" in trial.args[0] and written(trial, r"\ballowed_special=[^s(]")
+
+
+@cause("Your code uses one fixed vocabulary. Use the `encoding` argument, which varies.")
+def encoding_ignored(trial: Trial) -> bool:
+    names = {"r50k_base": "gpt2", "cl100k_base": "gpt4", "o200k_base": "gpt4o"}
+    name = trial.args[-1].name
+    others = "|".join(rf"\b{short}\.|{long}" for long, short in names.items() if long != name)
+    return written(trial, others) and not raised(trial, "^(Name|Type|Attribute)Error|special")
+
+
+@cause(
+    "`encoding` is not used as tiktoken expects. `encoding.encode_ordinary` takes a `str` and "
+    "gives a list of ids. `decode` takes a list of ids, and `decode_single_token_bytes` one id."
+)
+def encoding_misused(trial: Trial) -> bool:
+    if not trial.error:
+        return False
+    refused = "TypeError" in trial.outcome.value
+    called = re.search(r"encoding\.(en|de)code", "".join(trial.outcome.lines[-1:]))
+    by_tiktoken = raised(trial, "while processing|argument '|converted to|cast as|an instance of")
+    return raised(trial, r"\bEncoding\b") or bool(refused and called and by_tiktoken)
