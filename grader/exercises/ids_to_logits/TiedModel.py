@@ -2,18 +2,40 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
-from grader.checking.cases import Case, Exercise, Wrong
+from grader.checking.cases import Case, Exercise, Wrong, note
 from grader.checking.describe import verbatim
-from grader.exercises.ids_to_logits._devices import case_maker, numbers, require_tensor, some_ids
+from grader.exercises.ids_to_logits._devices import (
+    LONG_SECONDS,
+    case_maker,
+    numbers,
+    require_tensor,
+    some_ids,
+)
+
+
+def _parts(weight: Any, scale: Any, *_: Any) -> tuple[Any, Any]:
+    from grader.exercises.ids_to_logits._toys import RunningSum, embedding
+
+    return embedding(weight), RunningSum(scale.clone())
+
+
+def _extra(model: Any, extras: dict[int, Any], weight: Any) -> Wrong:
+    shapes = {name: tuple(p.shape) for name, p in model.named_parameters() if id(p) in extras}
+    note("extra parameters", shapes)
+    kind = "extra parameter"
+    if {tuple(weight.shape), tuple(weight.shape)[::-1]} & set(shapes.values()):
+        kind = "second table"
+    elif all(name.endswith("bias") and shapes[name] == weight.shape[:1] for name in shapes):
+        kind = "bias"
+    return Wrong(f"The model has parameters of its own: {', '.join(map(repr, shapes))}.", kind)
 
 
 def _build(answer: Any, weight: Any, scale: Any) -> tuple[Any, Any]:
     """The answer's model and its table, once it is seen to hold the two parts and nothing else."""
     from torch import nn
 
-    from grader.exercises.ids_to_logits._toys import RunningSum, embedding
-
-    table, body = embedding(weight), RunningSum(scale.clone())
+    table, body = _parts(weight, scale)
+    given = table.weight
     model = answer(table, body)
     if not isinstance(model, nn.Module):
         raise Wrong("The model should be an nn.Module.")
@@ -21,13 +43,16 @@ def _build(answer: Any, weight: Any, scale: Any) -> tuple[Any, Any]:
     for name, parameter in ("table", table.weight), ("body", body.scale):
         if held.pop(id(parameter), None) is None:
             raise Wrong(
-                f"`model.parameters()` lacks the {name} that was given, so it cannot train."
+                f"`model.parameters()` lacks the {name} that was given, so it cannot train.",
+                f"no {name}",
             )
     if held:
-        matrices = any(parameter.ndim > 1 for parameter in held.values())
-        raise Wrong(f"The model has an extra {'matrix' if matrices else 'vector'} of parameters.")
+        raise _extra(model, held, weight)
     if not table.weight.equal(weight):
-        raise Wrong("Building the model changed the table's values.")
+        kind = "table overwritten" if table.weight is given else "table replaced"
+        raise Wrong("Building the model changed the table's values.", kind)
+    if not body.scale.equal(scale):
+        raise Wrong("Building the model changed the body's values.", "body changed")
     return model, table
 
 
@@ -46,7 +71,7 @@ def gradient(answer: Any, weight: Any, scale: Any, ids: Any) -> Any:
     if result.requires_grad:
         result.square().sum().backward()
     if table.weight.grad is None:
-        raise Wrong("No gradient can reach the table through your logits.")
+        raise Wrong("No gradient can reach the table through your logits.", "no gradient")
     return table.weight.grad
 
 
@@ -57,15 +82,30 @@ def after_a_step(answer: Any, weight: Any, scale: Any, ids: Any) -> Any:
     return model(ids)
 
 
+def left_alone(answer: Any, weight: Any, scale: Any, ids: Any) -> Any:
+    """Whether a part trains is the caller's choice, whichever it is."""
+    for trains in True, False:
+        table, body = (part.requires_grad_(trains).train(trains) for part in _parts(weight, scale))
+        result = answer(table, body)(ids)
+        for name, part in ("table", table), ("body", body):
+            if next(part.parameters()).requires_grad != trains:
+                verb = "froze" if trains else "unfroze"
+                raise Wrong(f"Your model {verb} the {name} that it was given.", "setting changed")
+            if part.training != trains:
+                verb = "eval" if trains else "train"
+                raise Wrong(f"Your model put the {name} in {verb} mode.", "setting changed")
+    return result
+
+
 def cases(rng: Random) -> Iterator[Case]:
     import torch
 
-    make = case_maker("table scale ids", logits)
+    make = case_maker("table scale ids", logits, LONG_SECONDS)
 
     def case(table: Any, scale: Any, ids: Any, result: str = "the logits", **options: Any) -> Case:
         body = verbatim(f"the running sum of its input, times {scale.tolist()}")
         shown = {"table": table, "body": body, "ids": ids, "result": verbatim(result)}
-        return make(table, scale, ids, shown=shown, **options)
+        return make(table, scale, ids, shown=shown, arguments=_parts, **options)
 
     small = torch.tensor([[1.0, 0.0], [0.0, 1.0], [1.0, 1.0]]), torch.tensor([2.0, 3.0])
     for listed in [[0]], [[2, 1]], [[0, 1], [2, 2]]:
@@ -77,6 +117,7 @@ def cases(rng: Random) -> Iterator[Case]:
         yield case(*small, ids, "the logits once 1 is added to the table", observe=after_a_step)
         yield case(*small, ids, gpu=True)
         yield case(*small, ids, "the logits after model.to(device)", observe=moved_later, gpu=True)
+    yield case(*small, torch.tensor([[2, 1]]), observe=left_alone)
 
 
 EXERCISE = Exercise(

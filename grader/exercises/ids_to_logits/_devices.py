@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
+from functools import wraps
 from random import Random
 from typing import Any
 
 from grader.checking.cases import Case, Wrong, call
 from grader.checking.describe import verbatim
 
-SECONDS = 10.0  # torch loads parts of itself on first use
+SECONDS = 2.0
+LONG_SECONDS = 10.0  # for many draws, or where torch may load its compiler on first use
 PRETEND = verbatim("cuda:0, a pretend GPU")
 
 
@@ -36,6 +38,7 @@ def require_tensor(result: Any, what: str = "The result") -> None:
 
 
 def _placed(observe: Callable[..., Any], gpu: bool) -> Callable[..., Any]:
+    @wraps(observe)  # explanations tell the cases apart by their observers' names
     def observer(answer: Any, *args: Any) -> Any:
         import torch
 
@@ -62,14 +65,35 @@ def _placed(observe: Callable[..., Any], gpu: bool) -> Callable[..., Any]:
     return observer
 
 
-def case_maker(parameters: str, observe: Callable[..., Any] = call) -> Callable[..., Case]:
+def _marked(arguments: Callable[..., Any] | None) -> Callable[..., tuple[Any, ...]]:
+    """Arguments that are on the pretend GPU inside `PretendGPU()`, and on the CPU outside it."""
+
+    def marked(*args: Any) -> tuple[Any, ...]:
+        import torch
+
+        from course.model.pretend import PretendGPU
+
+        def move(value: Any) -> Any:
+            return value.to(device) if isinstance(value, torch.Tensor | torch.nn.Module) else value
+
+        with PretendGPU() as device:
+            moved = tuple(map(move, args))
+            return tuple(arguments(*moved)) if arguments else moved
+
+    return marked
+
+
+def case_maker(
+    parameters: str, observe: Callable[..., Any] = call, seconds: float = SECONDS
+) -> Callable[..., Case]:
     """Makes the cases of an exercise with these parameters. `gpu=True` moves a case's arguments."""
 
     def make(*args: Any, gpu: bool = False, observe: Any = observe, **options: Any) -> Case:
         shown = options.pop("shown", None)
         if gpu:
             shown = {**(shown or dict(zip(parameters.split(), args))), "device": PRETEND}
-        options = {"seconds": SECONDS, "tolerance": 1e-4, **options}
+            options["arguments"] = _marked(options.get("arguments"))
+        options = {"seconds": seconds, "tolerance": 1e-4, **options}
         return Case(*args, observe=_placed(observe, gpu), shown=shown, **options)
 
     return make

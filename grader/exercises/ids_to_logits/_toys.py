@@ -3,11 +3,19 @@
 import torch
 from torch import Tensor, nn
 
-from grader.checking.cases import Wrong
+from course.model.measuring import MemoryMeter
+from grader.checking.cases import Wrong, note
 
 
 def embedding(weight: Tensor) -> nn.Embedding:
     return nn.Embedding.from_pretrained(weight.clone(), freeze=False)
+
+
+class Tally(MemoryMeter):
+    """`held` counts every tensor that was made, even those that have been freed."""
+
+    def _release(self, size: int) -> None:
+        pass
 
 
 class RunningSum(nn.Module):
@@ -17,15 +25,17 @@ class RunningSum(nn.Module):
 
     def __init__(self, scale: Tensor) -> None:
         super().__init__()
-        self.d_model = len(scale)
+        self.d_model, self.calls = len(scale), 0
         self.scale = nn.Parameter(scale)
 
     def forward(self, x: Tensor) -> Tensor:
-        if x.ndim != 3 or not x.is_floating_point():
+        if x.ndim != 3 or x.shape[-1] != self.d_model or not x.is_floating_point():
             raise Wrong(
                 f"The body takes vectors (B, T, d), but was given {x.dtype} {tuple(x.shape)}.",
                 "not vectors",
             )
+        self.calls += 1
+        note("body's calls", self.calls)
         return x.cumsum(dim=1) * self.scale
 
 
@@ -36,6 +46,7 @@ class Adder(nn.Module):
         super().__init__()
         self.vocab_size, self.context, self.calls = vocab_size, context, 0
         self.padding = padding
+        self.windows: list[list[int]] = []  # the first few inputs
         self.margin = nn.Parameter(torch.tensor([margin]))
 
     def __repr__(self) -> str:
@@ -45,11 +56,15 @@ class Adder(nn.Module):
     def forward(self, ids: Tensor) -> Tensor:
         self.calls += 1
         if not isinstance(ids, Tensor) or ids.ndim != 2 or len(ids) != 1 or ids.is_floating_point():
-            raise Wrong("The model takes a tensor of ids with shape (1, T).")
+            note("model's input", ids)
+            raise Wrong("The model takes a tensor of ids with shape (1, T).", "not (1, T)")
+        if self.calls <= 10:
+            self.windows.append(ids[0, :20].tolist())
+            note("windows", self.windows)
         if ids.shape[1] > self.context:
-            raise Wrong("The model was given more ids than its context holds.")
+            raise Wrong("The model was given more ids than its context holds.", "too long")
         if torch.is_grad_enabled():
-            raise Wrong("The model ran with gradients on.")
+            raise Wrong("The model ran with gradients on.", "gradients on")
         rows = torch.arange(self.vocab_size + self.padding, device=self.margin.device)
         favourite = (ids.cumsum(dim=1) + 1) % self.vocab_size
         return self.margin * ((rows == favourite[..., None]) + 2 * (rows >= self.vocab_size))

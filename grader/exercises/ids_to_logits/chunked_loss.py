@@ -1,13 +1,35 @@
 from collections.abc import Iterator
+from functools import partial
 from random import Random
 from typing import Any
 
 from grader.checking.cases import Case, Exercise, Wrong
 from grader.checking.describe import verbatim
 from grader.checking.watch import profiled
-from grader.exercises.ids_to_logits._devices import case_maker, numbers, require_tensor, some_ids
+from grader.exercises.ids_to_logits._devices import (
+    LONG_SECONDS,
+    case_maker,
+    numbers,
+    require_tensor,
+    some_ids,
+)
 
 PARAMETERS = "hidden weight targets chunk_size"
+
+
+def _learning(hidden: Any, weight: Any, *rest: Any) -> tuple[Any, ...]:
+    return hidden.requires_grad_(), weight.requires_grad_(), *rest
+
+
+def _head_learning(hidden: Any, weight: Any, *rest: Any) -> tuple[Any, ...]:
+    return hidden, weight.requires_grad_(), *rest
+
+
+def _random(width: int, count: int, rows: int, chunk_size: int) -> tuple[Any, ...]:
+    import torch
+
+    hidden, weight = torch.randn(count, width), torch.randn(rows, width)
+    return _learning(hidden, weight, torch.randint(rows, (count,)), chunk_size)
 
 
 def _loss(answer: Any, hidden: Any, weight: Any, *rest: Any) -> tuple[Any, Any, Any]:
@@ -24,11 +46,11 @@ def loss(answer: Any, *args: Any) -> Any:
 def gradients(answer: Any, *args: Any) -> tuple[Any, Any]:
     result, hidden, weight = _loss(answer, *args)
     if not result.requires_grad:
-        raise Wrong("No gradient can pass through your loss.")
+        raise Wrong("No gradient can pass through your loss.", "no gradient")
     (3 * result).backward()  # not 1, which would hide a backward pass that ignores its input
     for name, leaf in ("hidden", hidden), ("weight", weight):
         if leaf.grad is None:
-            raise Wrong(f"No gradient reaches `{name}`.")
+            raise Wrong(f"No gradient reaches `{name}`.", f"none for {name}")
     return hidden.grad, weight.grad
 
 
@@ -37,7 +59,7 @@ def head_alone(answer: Any, hidden: Any, weight: Any, *rest: Any) -> Any:
     result = answer(hidden, weight, *rest)
     require_tensor(result, "The loss")
     if not result.requires_grad:
-        raise Wrong("No gradient can pass through your loss.")
+        raise Wrong("No gradient can pass through your loss.", "no gradient")
     result.backward()
     return weight.grad
 
@@ -51,7 +73,7 @@ def memory(answer: Any, count: int, rows: int, chunk_size: int) -> None:
     def plain(hidden: Any, weight: Any, targets: Any, _: int) -> Any:
         return torch.nn.functional.cross_entropy(hidden @ weight.T, targets)
 
-    args = torch.randn(count, 4), torch.randn(rows, 4), torch.randint(rows, (count,)), chunk_size
+    args = _random(4, count, rows, chunk_size)
     share = peak_memory(lambda: gradients(answer, *args)) / peak_memory(
         lambda: gradients(plain, *args)
     )
@@ -64,11 +86,9 @@ def memory(answer: Any, count: int, rows: int, chunk_size: int) -> None:
 
 @profiled(None)
 def chunk_rows(answer: Any, count: int, rows: int, chunk_size: int) -> None:
-    import torch
-
     from course.model.measuring import MemoryMeter
 
-    args = torch.randn(count, 1), torch.randn(rows, 1), torch.randint(rows, (count,)), chunk_size
+    args = _random(1, count, rows, chunk_size)
     with MemoryMeter() as meter:
         loss(answer, *args)
     held = meter.largest // (4 * rows)
@@ -83,7 +103,8 @@ def cases(rng: Random) -> Iterator[Case]:
     import torch
     import torch._dynamo  # a checkpoint imports it, which is not the answer's time
 
-    case = case_maker(PARAMETERS, loss)
+    case = partial(case_maker(PARAMETERS, loss), arguments=_learning)
+    large = partial(case, seconds=LONG_SECONDS, arguments=partial(_random, 4))
 
     def drawn(count: int, chunk_size: int) -> tuple[Any, ...]:
         return numbers(rng, count, 3), numbers(rng, 5, 3), some_ids(rng, 5, count), chunk_size
@@ -106,11 +127,17 @@ def cases(rng: Random) -> Iterator[Case]:
     yield case(hidden, weight, targets, 2, gpu=True)
     result = verbatim("the gradient of weight, when hidden needs none")
     shown = {"hidden": hidden, "weight": weight, "targets": targets, "result": result}
-    yield case(hidden, weight, targets, 2, observe=head_alone, shown=shown)
+    yield case(
+        hidden, weight, targets, 2, observe=head_alone, shown=shown, arguments=_head_learning
+    )
     for count, rows in (256, 1024), (1024, 256):
         shown = {"N": count, "V": rows, "d": 4, "chunk_size": count // 32}
-        yield case(count, rows, count // 32, observe=memory, shown=shown)
-    yield case(40, 512, 2, observe=chunk_rows, shown={"N": 40, "V": 512, "d": 1, "chunk_size": 2})
+        yield large(count, rows, count // 32, observe=memory, shown=shown)
+    shown = {"N": 40, "V": 512, "d": 1, "chunk_size": 2}
+    yield large(40, 512, 2, observe=chunk_rows, shown=shown, arguments=partial(_random, 1))
+    # Large logits again: with every target likely, and then with rows of very different sizes.
+    yield case(hidden[:2] * 100, weight, torch.tensor([0, 0]), 2)
+    yield case(hidden * 100, weight, torch.tensor([0, 0, 1]), 3)
 
 
 EXERCISE = Exercise(

@@ -3,10 +3,10 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from grader.checking.cases import Case, Exercise, Wrong, drain
+from grader.checking.cases import Case, Exercise, Wrong, drain, note
 from grader.checking.describe import verbatim
 from grader.checking.watch import profiled
-from grader.exercises.ids_to_logits._devices import case_maker
+from grader.exercises.ids_to_logits._devices import LONG_SECONDS, case_maker
 
 PARAMETERS = "model prompt steps vocab_size context temperature"
 
@@ -17,14 +17,19 @@ def observe(answer: Any, model: Any, prompt: Any, steps: int, *rest: Any) -> lis
     stream = answer(model, prompt, steps, *rest)
     if not isinstance(stream, Iterator):
         drain(stream)
-    ids = []
+    ids: list[Any] = []
+    note("ids", ids)
     try:
         for token_id in islice(stream, steps + 2):
             ids.append(token_id)
             if not torch.is_grad_enabled():
-                raise Wrong("Gradients were still off in the caller's code after a yield.")
+                raise Wrong(
+                    "Gradients were still off in the caller's code after a yield.", "left off"
+                )
             if model.calls > len(ids):
-                raise Wrong("The model ran again before an id that was ready had been yielded.")
+                raise Wrong(
+                    "The model ran again before an id that was ready had been yielded.", "not lazy"
+                )
     finally:
         getattr(stream, "close", lambda: None)()  # leaves any no_grad block now, not later
     return ids
@@ -38,9 +43,48 @@ def under_no_grad(answer: Any, model: Any, prompt: Any, steps: int, *rest: Any) 
         try:
             for _ in islice(stream, steps):
                 if torch.is_grad_enabled():
-                    raise Wrong("The caller had gradients off, and your answer turned them on.")
+                    raise Wrong(
+                        "The caller had gradients off, and your answer turned them on.", "turned on"
+                    )
         finally:
             getattr(stream, "close", lambda: None)()
+
+
+def changing_mode(answer: Any, model: Any, prompt: Any, steps: int, *rest: Any) -> None:
+    import torch
+
+    stream = iter(answer(model, prompt, steps, *rest))
+    try:
+        for step in range(steps):
+            with torch.set_grad_enabled(wanted := step % 2 == 0):
+                next(stream, None)
+                if torch.is_grad_enabled() != wanted:
+                    mode = "on" if wanted else "off"
+                    raise Wrong(
+                        f"The caller turned gradients {mode} before id number {step + 1}, and your "
+                        "answer did not leave them so.",
+                        "left off" if not step else "mode not restored",
+                    )
+    finally:
+        getattr(stream, "close", lambda: None)()
+
+
+def exact_windows(answer: Any, model: Any, prompt: Any, steps: int, *rest: Any) -> list[Any]:
+    """A sum hides the order of its terms, and any zeros among them."""
+    ids = observe(answer, model, prompt, steps, *rest)
+    for token_id in ids:
+        if not isinstance(token_id, int):
+            raise Wrong(f"An id should be an int, not {type(token_id).__name__}.", "no int")
+    text, context = [*prompt, *ids], rest[1]
+    for step, window in enumerate(model.windows[:steps]):
+        if window != text[: len(prompt) + step][-context:]:
+            raise Wrong(f"At step {step + 1} the model was given the wrong ids.", "window")
+    return ids
+
+
+def own_draws(answer: Any, *args: Any) -> None:
+    """Any ids may be drawn, as long as they are the ones that the model is then given."""
+    exact_windows(answer, *args)
 
 
 @profiled(None)  # the small cases have shown what the answer calls, and watching is slow
@@ -85,7 +129,16 @@ def cases(rng: Random) -> Iterator[Case]:
     args = Adder(2, 0, 1, margin=4.0), [0], 500, 2, 1, 8.0
     result = verbatim("how often the favoured id, 4 logits ahead, is drawn")
     shown = {**dict(zip(PARAMETERS.split(), args)), "result": result}
-    yield make(*args, observe=favoured_share, judge=near_expected_share, shown=shown)
+    options = {"judge": near_expected_share, "shown": shown, "seconds": LONG_SECONDS}
+    yield make(*args, observe=favoured_share, **options)
+    # The model could read more than `context`, and the text holds the first and the last real id.
+    yield make(Adder(7, 1, 8), [2, 3], 4, 7, 4, 0.0, observe=exact_windows)
+    yield make(Adder(7, 0, 8), [6], 3, 7, 8, 0.0)
+    yield case([1], 3, 7, 8, observe=changing_mode)
+    # At these temperatures the favoured id is certain; at any higher one it is not.
+    yield make(Adder(29, 0, 8, margin=0.5), [1], 3, 29, 8, 0.01)
+    yield make(Adder(29, 0, 8, margin=5_000.0), [1], 3, 29, 8, 100.0)
+    yield make(Adder(29, 0, 8, margin=0.5), [1], 5, 29, 8, 1.0, observe=own_draws)
 
 
 EXERCISE = Exercise(

@@ -18,17 +18,40 @@ def gradient(answer: Any, table: Any, ids: Any) -> Any:
     return table.grad.to_dense()
 
 
-def frugal(answer: Any, rows: int, ids: Any) -> Any:
+def _learning(table: Any, ids: Any) -> tuple[Any, Any]:
+    return table.requires_grad_(), ids
+
+
+def _tall(rows: int, ids: Any) -> tuple[Any, Any]:
     import torch
 
+    return torch.arange(2.0 * rows).reshape(rows, 2), ids
+
+
+def frugal(answer: Any, rows: int, ids: Any) -> Any:
     from course.model.measuring import MemoryMeter
 
-    table = torch.arange(2.0 * rows).reshape(rows, 2)
+    table, _ = _tall(rows, ids)
     with MemoryMeter() as meter:
         vectors = answer(table, ids)
     if meter.largest >= rows * ids.numel():
         raise Wrong(
             f"Your answer built a tensor of {meter.largest:,} bytes to fetch {ids.numel()} rows.",
+            "V numbers an id",
+        )
+    return vectors
+
+
+def frugal_in_all(answer: Any, rows: int, ids: Any) -> Any:
+    """V numbers for one id after another are never held at once, but they are built."""
+    from grader.exercises.ids_to_logits._toys import Tally
+
+    table, _ = _tall(rows, ids)
+    with Tally() as meter:
+        vectors = answer(table, ids)
+    if meter.held >= rows * ids.numel():
+        raise Wrong(
+            f"Your answer built {meter.held:,} bytes of tensors to fetch {ids.numel()} rows.",
             "V numbers an id",
         )
     return vectors
@@ -51,9 +74,12 @@ def cases(rng: Random) -> Iterator[Case]:
         yield case(numbers(rng, 5, 2), some_ids(rng, 5, *shape), gpu=True)
     for ids in torch.tensor([1, 1, 0]), some_ids(rng, 3, 2, 4):
         shown = {"table": table, "ids": ids, "result": verbatim("the table's gradient of the sum")}
-        yield case(table, ids, observe=gradient, shown=shown)
+        yield case(table, ids, observe=gradient, shown=shown, arguments=_learning)
     many = some_ids(rng, 10_000, 2, 32)
-    yield case(10_000, many, observe=frugal, shown={"table": verbatim("10,000 rows"), "ids": many})
+    shown = {"table": verbatim("10,000 rows"), "ids": many}
+    for observe in frugal, frugal_in_all:
+        yield case(10_000, many, observe=observe, shown=shown, arguments=_tall)
+    yield case(table[:, 1:].clone(), torch.tensor([2, 0]))
 
 
 EXERCISE = Exercise(

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
-from grader.checking.cases import Case, Exercise, Wrong
+from grader.checking.cases import Case, Exercise, Wrong, note
 from grader.checking.describe import verbatim
 from grader.exercises.ids_to_logits._devices import case_maker, numbers, require_tensor
 
@@ -13,9 +13,10 @@ def observe(answer: Any, logits: Any, vocab_size: int) -> Any:
     masked = answer(logits, vocab_size)
     require_tensor(masked)
     if not logits.equal(before):
-        raise Wrong("Your answer changed `logits`. The caller still needs them: work on a copy.")
+        note("logits afterwards", logits)
+        raise Wrong("Your answer changed `logits`. The caller still needs them.", "changed")
     if masked.shape == logits.shape and masked.untyped_storage() is logits.untyped_storage():
-        raise Wrong("The result shares its memory with `logits`, so it is not a new tensor.")
+        raise Wrong("The result shares its memory with `logits`, so it is not new.", "shared")
     if masked.shape == logits.shape and masked.numel() > masked[..., :vocab_size].numel():
         padding = masked[..., vocab_size:].max().item()
         if -math.inf < padding < -100:  # whichever large number it is, the mistake is the same
@@ -27,9 +28,13 @@ def gradient(answer: Any, logits: Any, vocab_size: int) -> Any:
     logits = logits.detach().requires_grad_()
     masked = observe(answer, logits * 1, vocab_size)
     if not masked.requires_grad:
-        raise Wrong("No gradient can pass through your result.")
+        raise Wrong("No gradient can pass through your result.", "no gradient")
     masked.logsumexp(dim=-1).sum().backward()
     return logits.grad
+
+
+def _learning(logits: Any, vocab_size: int) -> tuple[Any, int]:
+    return logits.requires_grad_() * 1, vocab_size
 
 
 def cases(rng: Random) -> Iterator[Case]:
@@ -49,8 +54,14 @@ def cases(rng: Random) -> Iterator[Case]:
         yield case(numbers(rng, 2, 4).to(dtype), 3)
     yield case(row, 2, gpu=True)
     yield case(numbers(rng, 2, 2, 5), 3, gpu=True)
-    shown = {"logits": row, "vocab_size": 2, "result": verbatim("the gradient of its logsumexp")}
-    yield case(row, 2, observe=gradient, shown=shown)
+    result = verbatim("the gradient of its logsumexp")
+    for size in 2, 3:
+        shown = {"logits": row, "vocab_size": size, "result": result}
+        yield case(row, size, observe=gradient, shown=shown, arguments=_learning)
+    sliced = numbers(rng, 2, 3, 3)[:, :-1]
+    shown = {"logits": verbatim(f"{sliced.tolist()}, a slice of a longer batch"), "vocab_size": 2}
+    yield case(sliced, 2, shown=shown)
+    yield case(torch.tensor([-1e30, 1e30, 1e30]), 2)
 
 
 EXERCISE = Exercise(

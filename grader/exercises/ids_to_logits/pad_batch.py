@@ -31,6 +31,8 @@ def cases(rng: Random) -> Iterator[Case]:
         pool = [pad_id, *rng.sample(range(200_000), 5)]
         rows = [rng.choices(pool, k=length) for length in rng.sample(range(1, 9), 4)]
         yield case(rows, pad_id, cpu, gpu=number >= 4)
+    yield case(([5], [6, 7], [5], ()), -100, cpu)
+    yield case([[7] * 299, [8] * 300], 9, cpu)
 
 
 EXERCISE = Exercise(

@@ -14,6 +14,8 @@ def cases(rng: Random) -> Iterator[Case]:
     for _ in range(12):
         multiple = rng.choice([8, 48, 64, 100, 128, 384])
         yield Case(rng.randrange(1, 3000) * multiple + rng.choice([-1, 0, 1, 5]), multiple)
+    for vocab_size, multiple in (1_000, 1_000), (300, 8_192), (50_257, 8):
+        yield Case(vocab_size, multiple)
 
 
 EXERCISE = Exercise(

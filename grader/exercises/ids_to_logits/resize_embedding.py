@@ -2,29 +2,44 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
-from grader.checking.cases import Case, Exercise, Wrong
+from grader.checking.cases import Case, Exercise, Wrong, note
 from grader.checking.describe import verbatim
-from grader.exercises.ids_to_logits._devices import case_maker, numbers
+from grader.exercises.ids_to_logits._devices import LONG_SECONDS, case_maker, numbers
 
 
 def observe(answer: Any, embedding: Any, rows: int) -> Any:
     from torch import nn
 
-    old = embedding.weight
+    old, trained = embedding.weight, embedding.weight.requires_grad
     resized = answer(embedding, rows)
     if not isinstance(resized, nn.Embedding):
         kind = "None" if resized is None else type(resized).__name__
         raise Wrong(f"The result should be an nn.Embedding, but yours is {kind}.", "no embedding")
     weight = resized.weight
-    if embedding.weight is not old or not old.requires_grad:
-        raise Wrong("Your answer changed the old table. The caller still needs it.")
+    note("weight", weight)
+    if embedding.weight is not old or old.requires_grad != trained:
+        kind = "old replaced" if embedding.weight is not old else "old setting changed"
+        raise Wrong("Your answer changed the old table. The caller still needs it.", kind)
     if not (weight.requires_grad and any(weight is p for p in resized.parameters())):
-        raise Wrong("The new table is not trainable.")
+        kind = "old returned" if resized is embedding else "frozen"
+        raise Wrong("The new table is not trainable.", kind)
     if (resized.num_embeddings, resized.embedding_dim) != weight.shape:
-        raise Wrong("The table's `num_embeddings` and `embedding_dim` do not match its weight.")
+        raise Wrong(
+            "The table's `num_embeddings` and `embedding_dim` do not match its weight.", "size"
+        )
     if weight.dtype != old.dtype:
         raise Wrong(f"The table was {old.dtype}, and yours is {weight.dtype}.", "dtype")
     return weight.detach()
+
+
+def _fault_in_new_rows(new: list[tuple[float, ...]], mean: list[float]) -> str:
+    numbers = {number for row in new for number in row}
+    if len(numbers) == 1:
+        return "zero" if numbers == {0} else "flat"
+    if len(set(new)) == 1:
+        return "other" if len(new) == 1 else "alike"
+    some = any(all(abs(a - e) < 1e-5 for a, e in zip(row, mean)) for row in new)
+    return "some right" if some else "unlike"
 
 
 def cases(rng: Random) -> Iterator[Case]:
@@ -32,23 +47,26 @@ def cases(rng: Random) -> Iterator[Case]:
 
     from grader.exercises.ids_to_logits._toys import embedding
 
-    make = case_maker("embedding rows", observe)
+    make = case_maker("embedding rows", observe, LONG_SECONDS)
 
-    def case(weight: Any, rows: int, gpu: bool = False) -> Case:
+    def case(weight: Any, rows: int, gpu: bool = False, frozen: bool = False) -> Case:
         def judge(actual: Any, expected: Any) -> None:
             if actual.shape != expected.shape:
                 raise Wrong(f"The table should have shape {expected.shape}.", str(actual.shape))
             close = [abs(a - e) < 1e-5 for a, e in zip(actual.values, expected.values, strict=True)]
             if not all(close[: weight.numel()]):
-                raise Wrong("The old rows have changed.")
+                raise Wrong("The old rows have changed.", "old rows")
             if not all(close):
-                new = actual.values[weight.numel() :]
-                kind = "zero" if not any(new) else "flat" if len(set(new)) == 1 else "other"
-                mean = list(expected.values[-weight.shape[1] :])
-                raise Wrong(f"Each new row should be {mean}.", kind)
+                width, values = weight.shape[1], actual.values
+                new = [values[at : at + width] for at in range(weight.numel(), len(values), width)]
+                mean = list(expected.values[-width:])
+                raise Wrong(f"Each new row should be {mean}.", _fault_in_new_rows(new, mean))
 
         shown = {"embedding": weight, "rows": rows, "result": verbatim("the new table's weight")}
-        return make(embedding(weight), rows, gpu=gpu, shown=shown, judge=judge)
+        if frozen:
+            shown["embedding"] = verbatim(f"{weight.tolist()}, frozen: it needs no gradient")
+        table = embedding(weight).requires_grad_(not frozen)
+        return make(table, rows, gpu=gpu, shown=shown, judge=judge)
 
     small = torch.tensor([[1.0, 0.0], [3.0, 8.0]])
     for rows in 3, 5, 2, 1:
@@ -61,6 +79,8 @@ def cases(rng: Random) -> Iterator[Case]:
         yield case(numbers(rng, 8, 3) + torch.tensor([0.0, 5.0, 10.0]), rows)
     for rows in 3, 4, 1:
         yield case(small, rows, gpu=True)
+    for rows in 4, 2, 1:
+        yield case(small, rows, frozen=True)
 
 
 EXERCISE = Exercise(

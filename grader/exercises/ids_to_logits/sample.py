@@ -6,7 +6,8 @@ from typing import Any
 
 from grader.checking.cases import Case, Exercise, Wrong
 from grader.checking.describe import verbatim
-from grader.exercises.ids_to_logits._devices import case_maker, require_tensor
+from grader.checking.watch import profiled
+from grader.exercises.ids_to_logits._devices import LONG_SECONDS, case_maker, require_tensor
 
 DRAWS = 6000
 TOLERANCE = 0.04  # over six standard errors, so that chance fails nobody
@@ -24,14 +25,20 @@ def draw(answer: Any, logits: Any, temperature: float) -> Any:
     ids = answer(logits, temperature)
     require_tensor(ids)
     if not logits.equal(before):
-        raise Wrong("Your answer changed `logits`. The caller still needs them.")
+        raise Wrong("Your answer changed `logits`. The caller still needs them.", "changed")
     if ids.shape != logits.shape[:1]:
-        raise Wrong(f"The result should be ({len(logits)},), not {tuple(ids.shape)}.", "shape")
+        kind = {(): "one number", (len(logits), 1): "column"}.get(tuple(ids.shape), "shape")
+        raise Wrong(f"The result should be ({len(logits)},), not {tuple(ids.shape)}.", kind)
     if ids.dtype != torch.int64:
         raise Wrong(f"The result should hold ids, as torch.int64, not {ids.dtype}.", "dtype")
     return ids
 
 
+def _repeated(times: int, logits: Any, temperature: float) -> tuple[Any, float]:
+    return logits.repeat(times, 1), temperature
+
+
+@profiled(None)  # the small cases have shown what the answer calls, and watching is slow
 def shares(answer: Any, logits: Any, temperature: float) -> list[list[float]]:
     """How often each id is drawn for each row, from one batch in which the rows alternate."""
     ids = draw(answer, logits.repeat(DRAWS, 1), temperature).tolist()
@@ -39,6 +46,7 @@ def shares(answer: Any, logits: Any, temperature: float) -> list[list[float]]:
     return [[ids[row::rows].count(i) / DRAWS for i in range(width)] for row in range(rows)]
 
 
+@profiled(None)
 def tail(answer: Any, logits: Any, temperature: float) -> None:
     """Many unlikely ids together hold a share that a draw from the best few would miss."""
     ids = draw(answer, logits.repeat(1000, 1), temperature).tolist()
@@ -52,12 +60,29 @@ def tail(answer: Any, logits: Any, temperature: float) -> None:
 
 def together(answer: Any, logits: Any, temperature: float) -> None:
     if all(len(set(draw(answer, logits, temperature).tolist())) == 1 for _ in range(2)):
-        raise Wrong("All 64 rows drew the same id. Each row needs a draw of its own.")
+        raise Wrong("All 64 rows drew the same id. Each row needs a draw of its own.", "one draw")
 
 
 def twice(answer: Any, logits: Any, temperature: float) -> None:
     if draw(answer, logits, temperature).equal(draw(answer, logits, temperature)):
-        raise Wrong("Two calls drew the same 64 ids.")
+        raise Wrong("Two calls drew the same 64 ids.", "same again")
+
+
+def repeatable(answer: Any, logits: Any, temperature: float) -> None:
+    from course.model import seeded
+
+    with seeded(1):
+        first = draw(answer, logits, temperature)
+    with seeded(1):
+        if not first.equal(draw(answer, logits, temperature)):
+            raise Wrong("Two calls drew different ids from the same torch seed.", "not repeatable")
+
+
+@profiled(None)
+def sometimes(answer: Any, logits: Any, temperature: float) -> None:
+    """The first id is the less likely of two, but chance would not pass it over every time."""
+    if 0 not in draw(answer, logits, temperature).tolist():
+        raise Wrong(f"Id 0 was not drawn once in {len(logits):,} draws.", "never drawn")
 
 
 def judge(logits: list[list[float]], temperature: float, actual: Any, _: Any) -> None:
@@ -84,7 +109,9 @@ def judge(logits: list[list[float]], temperature: float, actual: Any, _: Any) ->
 
 def exactly(actual: Any, expected: Any) -> None:
     if actual != expected:
-        raise Wrong("The last logit is the largest, if only just, so every id should be 3.")
+        raise Wrong(
+            "The last logit is the largest, if only just, so every id should be 3.", "near tie"
+        )
 
 
 def cases(rng: Random) -> Iterator[Case]:
@@ -99,6 +126,8 @@ def cases(rng: Random) -> Iterator[Case]:
             temperature,
             gpu=gpu,
             observe=shares,
+            seconds=LONG_SECONDS,
+            arguments=partial(_repeated, DRAWS),
             judge=partial(judge, logits, temperature),
             shown={"logits": logits, "temperature": temperature, "result": result},
             view=lambda rows: [[round(share, 2) for share in row] for row in rows],
@@ -125,9 +154,16 @@ def cases(rng: Random) -> Iterator[Case]:
         yield spread([row], temperature)
     yield case(torch.zeros(64, 4), 1.0, observe=twice, shown=level)
     shown = {"logits": verbatim("100 of 1.0, then 100 of 0.0"), "temperature": 1.0}
-    yield case(torch.tensor([[1.0] * 100 + [0.0] * 100]), 1.0, observe=tail, shown=shown)
+    wide, many = torch.tensor([[1.0] * 100 + [0.0] * 100]), partial(_repeated, 1000)
+    yield case(wide, 1.0, observe=tail, shown=shown, seconds=LONG_SECONDS, arguments=many)
     yield case(torch.tensor([[1.0, 3.0, 2.0]]), 0.0, gpu=True)
     yield case(torch.tensor([[-math.inf, 0.0], [0.0, -math.inf]]), 1.0, gpu=True)
+    few = {**level, "logits": verbatim("16 rows of [0.0, 0.0, 0.0, 0.0]")}
+    yield case(torch.zeros(16, 4), 1.0, observe=repeatable, shown=few)
+    for gap, temperature, times in (0.001, 0.002, 50), (4.0, 1.0, 1000):
+        shown = {"logits": verbatim(f"{times:,} rows of [0.0, {gap}]"), "temperature": temperature}
+        logits = torch.tensor([[0.0, gap]]).repeat(times, 1)
+        yield case(logits, temperature, observe=sometimes, shown=shown, seconds=LONG_SECONDS)
 
 
 EXERCISE = Exercise(

@@ -15,8 +15,8 @@ class _WithHead(TiedModel):
 
 
 @mistake(
-    "Your head has a matrix of its own. Even if it starts as a copy of the table, the two part at "
-    "the first step. Tying means one Parameter, used twice."
+    "Your model has a second matrix of the table's size. Even if it starts as a copy, the two part "
+    "at the first step. Tying means one Parameter, used twice."
 )
 class copied_head(_WithHead):
     def __init__(self, table: nn.Embedding, body: nn.Module) -> None:
@@ -62,15 +62,15 @@ class no_head(TiedModel):
         return self.body(self.table(ids))
 
 
-@mistake("The vectors go straight from the table to the head. Run `body` between the two.")
+@mistake("The vectors go straight from the table to the head. Score what `body` returns.")
 class no_body(TiedModel):
     def forward(self, ids: Tensor) -> Tensor:
         return self.table(ids) @ self.table.weight.T
 
 
 @mistake(
-    "You keep a transposed view from `__init__`. It is not a Parameter, so `model.to(device)` "
-    "leaves it behind. Transpose in `forward`."
+    "You keep a tensor that was made from the table earlier, such as its transpose. It is not the "
+    "Parameter, so updates and `model.to(device)` leave it behind. Transpose in `forward`."
 )
 class stale_transpose(TiedModel):
     def __init__(self, table: nn.Embedding, body: nn.Module) -> None:
@@ -81,7 +81,10 @@ class stale_transpose(TiedModel):
         return self.body(self.table(ids)) @ self.head
 
 
-@mistake("You build a table of your own. Keep the one that you are given: it may be trained.")
+@mistake(
+    "The model does not hold the table that it is given. Store that very table on `self`: a new "
+    "table, a copy, a new `nn.Parameter` or its `.data` is another tensor."
+)
 class own_table(TiedModel):
     def __init__(self, table: nn.Embedding, body: nn.Module) -> None:
         super().__init__(nn.Embedding(table.num_embeddings, table.embedding_dim), body)

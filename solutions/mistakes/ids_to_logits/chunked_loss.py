@@ -28,7 +28,7 @@ def autograd_keeps_every_chunk(
     return torch.stack(totals).sum() / len(targets)
 
 
-@mistake("You build all N × V logits at once. Multiply one chunk of `hidden` at a time.")
+@mistake("You build all N × V logits at once. Multiply `chunk_size` rows of `hidden` at a time.")
 def all_logits_at_once(hidden: Tensor, weight: Tensor, targets: Tensor, size: int) -> Tensor:
     return F.cross_entropy(hidden @ weight.T, targets)
 
@@ -48,21 +48,25 @@ def sum_not_mean(hidden: Tensor, weight: Tensor, targets: Tensor, size: int) -> 
 
 
 @mistake(
-    "You save the memory by cutting the loss off from the graph, with `no_grad`, `detach` or "
-    "`.item()`. Nothing can then be trained on it."
+    "The loss is cut off from the graph, so nothing can be trained on it. `no_grad`, `detach`, "
+    "`.item()` and a new `torch.tensor(...)` do that, and so can a checkpoint without "
+    "`use_reentrant=False`."
 )
 def no_gradient(hidden: Tensor, weight: Tensor, targets: Tensor, size: int) -> Tensor:
     return chunked_loss(hidden, weight, targets, size).detach()
 
 
-@mistake("Your running total starts on the CPU. Start from plain 0, or `hidden.new_zeros(())`.")
+@mistake(
+    "A tensor that you make is on the CPU while the inputs are on the GPU. Give it "
+    "`device=hidden.device`. A running total can start from plain 0."
+)
 def total_on_the_cpu(hidden: Tensor, weight: Tensor, targets: Tensor, size: int) -> Tensor:
     return (torch.zeros(1) + chunked_loss(hidden, weight, targets, size))[0]
 
 
 @mistake(
-    "With a frozen `hidden`, the head stops learning. The older kind of checkpoint looks only at "
-    "its own arguments to decide whether a gradient is needed: pass `use_reentrant=False`."
+    "With a frozen `hidden`, the head stops learning. Often this comes from the older kind of "
+    "checkpoint, which looks only at its own arguments: pass `use_reentrant=False`."
 )
 def reentrant_checkpoint(hidden: Tensor, weight: Tensor, targets: Tensor, size: int) -> Tensor:
     def total(rows: Tensor, wanted: Tensor) -> Tensor:
@@ -73,10 +77,10 @@ def reentrant_checkpoint(hidden: Tensor, weight: Tensor, targets: Tensor, size: 
 
 
 @mistake(
-    "`chunk_size` is the number of rows in a chunk. `tensor.chunk(n)` makes n chunks; "
-    "`tensor.split(n)` makes chunks of n rows."
+    "Your chunks have more than `chunk_size` rows. It is the number of rows in a chunk: "
+    "`tensor.split(n)` makes chunks of n rows, while `tensor.chunk(n)` makes n chunks."
 )
-def size_taken_as_count(hidden: Tensor, weight: Tensor, targets: Tensor, size: int) -> Tensor:
+def chunks_too_large(hidden: Tensor, weight: Tensor, targets: Tensor, size: int) -> Tensor:
     return chunked_loss(hidden, weight, targets, len(hidden.chunk(size)[0]))
 
 

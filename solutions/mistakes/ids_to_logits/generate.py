@@ -19,7 +19,10 @@ def _next(model: nn.Module, window: Ids, size: int, temperature: float, place: i
     return int(sample(mask_padding(_logits(model, window)[:, place], size), temperature))
 
 
-@mistake("The model sees only the prompt each time. Append each new id before the next step.")
+@mistake(
+    "Every id that you yield follows the prompt alone. Append each new id to what the model sees "
+    "before the next step, and yield the newest."
+)
 def no_feedback(
     model: nn.Module, prompt: Ids, steps: int, size: int, context: int, temperature: float
 ) -> Iterator[int]:

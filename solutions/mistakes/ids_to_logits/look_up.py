@@ -6,8 +6,8 @@ from solutions.mistakes import also_right, mistake
 
 
 @mistake(
-    "It looks as if you multiply by one-hot vectors. The values are right, but each id then costs "
-    "V × d multiplications where copying d numbers would do."
+    "The values are right, but you build V numbers or more for each id, as one-hot vectors or "
+    "copies of the table do. Copying the d numbers of the id's row is enough."
 )
 def one_hot_product(table: Tensor, ids: Tensor) -> Tensor:
     return F.one_hot(ids, len(table)).to(table.dtype) @ table
@@ -41,7 +41,10 @@ def views_the_ids(table: Tensor, ids: Tensor) -> Tensor:
     return table[ids.view(-1)].view(*ids.shape, -1)
 
 
-@mistake("`index_select` takes only a flat list of ids. Plain indexing takes any shape.")
+@mistake(
+    "Your code takes only a flat list of ids, as `index_select` does. Indexing with the whole "
+    "tensor takes any shape."
+)
 def flat_ids_only(table: Tensor, ids: Tensor) -> Tensor:
     return table.index_select(0, ids)
 

@@ -24,7 +24,10 @@ def merely_very_negative(logits: Tensor, vocab_size: int) -> Tensor:
     return _filled(logits, vocab_size, torch.finfo(logits.dtype).min)
 
 
-@mistake("You write into the caller's tensor. A slice is a view, not a copy: `clone()` first.")
+@mistake(
+    "You write into the caller's tensor. A second name, a slice, a view and `detach()` all share "
+    "its numbers: `clone()` first."
+)
 def in_place(logits: Tensor, vocab_size: int) -> Tensor:
     logits[..., vocab_size:] = -torch.inf
     return logits
@@ -54,7 +57,10 @@ def mask_on_the_cpu(logits: Tensor, vocab_size: int) -> Tensor:
     return logits.masked_fill(torch.arange(logits.shape[-1]) >= vocab_size, -torch.inf)
 
 
-@mistake("A tensor that you make is float32, and the result follows it. Keep `logits.dtype`.")
+@mistake(
+    "Your result is float32 where the logits are not. It follows `.float()`, or any float32 tensor "
+    "that you make. Keep `logits.dtype`."
+)
 def loses_the_dtype(logits: Tensor, vocab_size: int) -> Tensor:
     bias = torch.zeros(logits.shape[-1], device=logits.device)
     return logits + mask_padding(bias, vocab_size)

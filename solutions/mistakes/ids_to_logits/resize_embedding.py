@@ -15,8 +15,8 @@ def _filled(embedding: nn.Embedding, rows: int, value: Tensor | None) -> nn.Embe
 
 
 @mistake(
-    "Your new rows are not the mean row. If they are `nn.Embedding`'s own random ones, they are "
-    "far longer than trained rows, and in a tied head they drown out every real token."
+    "Your new rows differ from one another, so they are not all the mean. Often they are random: "
+    "a fresh `nn.Embedding` starts so, and noise added to the mean does the same."
 )
 def random_new_rows(embedding: nn.Embedding, rows: int) -> nn.Embedding:
     return _filled(embedding, rows, None)
@@ -30,7 +30,10 @@ def zero_new_rows(embedding: nn.Embedding, rows: int) -> nn.Embedding:
     return _filled(embedding, rows, torch.tensor(0.0))
 
 
-@mistake("You take the mean of every number in the table. Take each column's: `mean(dim=0)`.")
+@mistake(
+    "Every number in your new rows is the same, as it is with a bare `mean()` of the whole table. "
+    "Take each column's mean: `mean(dim=0)`."
+)
 def mean_of_everything(embedding: nn.Embedding, rows: int) -> nn.Embedding:
     return _filled(embedding, rows, embedding.weight.detach().mean())
 
@@ -46,14 +49,17 @@ def shrinks(embedding: nn.Embedding, rows: int) -> nn.Embedding:
     return nn.Embedding.from_pretrained(weight, freeze=False)
 
 
-@mistake("A fresh `nn.Embedding` is float32, whatever the old one was. Pass the old `dtype`.")
+@mistake(
+    "The table loses its dtype. A fresh tensor or `nn.Embedding` is float32, and so is the result "
+    "of `.float()`. Pass the old `dtype`, or convert back to it."
+)
 def loses_the_dtype(embedding: nn.Embedding, rows: int) -> nn.Embedding:
     return resize_embedding(embedding, rows).float()
 
 
 @mistake(
-    "A fresh `nn.Embedding` is on the CPU, and copying rows into it does not move it. "
-    "Pass the old `device`."
+    "Your table is on the CPU. A fresh tensor or `nn.Embedding` starts there, and copying rows "
+    "into it does not move it. Pass the old `device`."
 )
 def left_on_the_cpu(embedding: nn.Embedding, rows: int) -> nn.Embedding:
     return resize_embedding(embedding, rows).cpu()
@@ -69,7 +75,10 @@ def stale_size(embedding: nn.Embedding, rows: int) -> nn.Embedding:
     return resized
 
 
-@mistake("Asked for fewer rows, you try to add a negative number of them. Add none.")
+@mistake(
+    "Your code fails when it is asked for fewer rows than the table has. Keep the old size then: "
+    "the number of rows to add is never below 0."
+)
 def negative_growth(embedding: nn.Embedding, rows: int) -> nn.Embedding:
     old = embedding.weight.detach()
     new = old.mean(dim=0).repeat(rows - len(old), 1)
@@ -79,9 +88,9 @@ def negative_growth(embedding: nn.Embedding, rows: int) -> nn.Embedding:
 @also_right
 def copied_into_a_fresh_table(embedding: nn.Embedding, rows: int) -> nn.Embedding:
     count = embedding.num_embeddings
-    if rows <= count:
+    if rows <= count and embedding.weight.requires_grad:
         return embedding
-    resized = nn.Embedding(rows, embedding.embedding_dim).to(embedding.weight)
+    resized = nn.Embedding(max(rows, count), embedding.embedding_dim).to(embedding.weight)
     with torch.no_grad():
         resized.weight[:count].copy_(embedding.weight)
         resized.weight[count:] = embedding.weight.sum(0) / count

@@ -52,7 +52,10 @@ def keeps_a_dimension(logits: Tensor, temperature: float) -> Tensor:
     return sample(logits, temperature)[:, None] if temperature else sample(logits, 0.0)
 
 
-@mistake("You set the seed inside `sample`, so every step of a text gets the same luck.")
+@mistake(
+    "Every call starts from the same random numbers, so every step of a text gets the same luck. "
+    "Setting a seed does that, and so does a new `torch.Generator`, which always starts alike."
+)
 def reseeds(logits: Tensor, temperature: float) -> Tensor:
     torch.default_generator.manual_seed(0)
     return sample(logits, temperature)
@@ -70,7 +73,10 @@ def nearly_zero(logits: Tensor, temperature: float) -> Tensor:
     return sample(logits, max(temperature, 1e-5))
 
 
-@mistake("`logits /= temperature` writes into the caller's tensor. Plain `/` makes a new one.")
+@mistake(
+    "You write into the caller's tensor, as `/=`, `-=` and methods such as `div_` do. Plain `/` "
+    "and `-` make a new one."
+)
 def divides_in_place(logits: Tensor, temperature: float) -> Tensor:
     return sample(logits.div_(temperature), 1.0) if temperature else sample(logits, 0.0)
 

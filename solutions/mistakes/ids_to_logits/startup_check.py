@@ -9,7 +9,7 @@ def _require(sound: bool) -> None:
 
 
 @mistake(
-    "You compare sizes alone. Two tokenizers of one size can give every id another meaning, and "
+    "Changed bytes get through. Two tokenizers of one size can give every id another meaning, and "
     "that is the fault which raises no error later. Compare each id's bytes."
 )
 def sizes_only(tokens: Tokens, trained_on: Tokens, rows: int) -> None:
@@ -46,7 +46,10 @@ def misses_lost_ids(tokens: Tokens, trained_on: Tokens, rows: int) -> None:
     startup_check({**trained_on, **tokens}, trained_on, rows)
 
 
-@mistake("Your answer never raises. Returning False, or the error itself, stops nothing: `raise`.")
+@mistake(
+    "Your answer never raises. Returning False, printing, or a `ValueError` without `raise` stops "
+    "nothing. If you do raise, check the test before it: either fault alone is enough."
+)
 def never_raises(tokens: Tokens, trained_on: Tokens, rows: int) -> bool:
     return max(tokens) < rows and trained_on.items() <= tokens.items()
 
@@ -64,7 +67,10 @@ def compares_text(tokens: Tokens, trained_on: Tokens, rows: int) -> None:
     startup_check(lossy(tokens), lossy(trained_on), rows)
 
 
-@mistake("You stop after the first id that matches. Every trained id has to be compared.")
+@mistake(
+    "Once the first id matches, later ones get through. Every trained id has to be compared, and "
+    "one that differs is enough: look for an early `return`, or `all` for `any`."
+)
 def first_id_only(tokens: Tokens, trained_on: Tokens, rows: int) -> None:
     startup_check(tokens, dict([next(iter(trained_on.items()))]), rows)
 
