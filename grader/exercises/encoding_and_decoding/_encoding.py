@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from random import Random
 
-from course.types import Ranks
+from course.types import FrozenDict, Ranks
 from course.vocabularies import VOCABULARIES, load_pattern
 from grader.checking.cases import Case
+from grader.exercises.encoding_and_decoding._long import unwatched
 from grader.exercises.encoding_and_decoding._tables import (
     FROM_ZERO,
     LETTERS,
@@ -42,3 +43,12 @@ def encoding_cases(rng: Random) -> Iterator[Case]:
     for name in VOCABULARIES:
         for text in (jumble(rng, 8), passage(rng, 20, "ja_novel"), passage(rng, 200, "en_novel")):
             yield _real(text, name)
+
+
+def further_cases() -> Iterator[Case]:
+    yield _real("The the The THE the\tthe", "cl100k_base")  # alike, but not the same pre-token
+    yield _real(" counterrevolutionaries counterrevolutionary", "r50k_base")
+    # Too many pre-tokens for recursion, and too long a text to be cut into blocks unseen.
+    ranks = FrozenDict({b"a": 0, b"b": 1, b",": 2, b"ab": 3})
+    yield Case(",a,ab" * 1250, ranks, "[ab]+|,", view=view(ranks), observe=unwatched, seconds=1)
+    yield case("ab\nab", table(b"ab"), "[ab]+$|.")  # a flag would change `$` or `.`

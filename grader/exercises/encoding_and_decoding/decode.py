@@ -5,6 +5,7 @@ from typing import Any
 from course.types import FrozenDict, Tokens
 from course.vocabularies import load_encoding, load_tokens
 from grader.checking.cases import TOKENIZERS, Case, Exercise
+from grader.exercises.encoding_and_decoding._long import unwatched
 from grader.exercises.texts import AWKWARD, every, jumble, passage
 
 # The ids have gaps, and the last three tokens are the bytes of 日.
@@ -19,7 +20,13 @@ def _from_a_generator(answer: Callable[..., Any], ids: list[int], tokens: Tokens
 
 def _lazily(ids: list[int], tokens: Tokens, raises: type[Exception] | None = None) -> Case:
     shown = {"ids, from a generator": ids, "tokens": tokens}
-    return Case(ids, tokens, observe=_from_a_generator, shown=shown, raises=raises)
+    return Case(
+        *(ids, tokens),
+        observe=_from_a_generator,
+        shown=shown,
+        raises=raises,
+        arguments=lambda ids, tokens: ((index for index in ids), tokens),
+    )
 
 
 def cases(rng: Random) -> Iterator[Case]:
@@ -48,6 +55,10 @@ def cases(rng: Random) -> Iterator[Case]:
         japanese = gpt2.encode_ordinary(passage(rng, 12, "ja_novel"))
         yield Case(japanese[rng.randrange(3) : -rng.randrange(1, 4)], tokens)
         yield Case(rng.choices(range(300), k=8), tokens)
+    yield _lazily([], small)
+    yield Case(
+        [5, 6, 7] * 1700, small, observe=unwatched
+    )  # too long for recursion, or for one block
 
 
 EXERCISE = Exercise(

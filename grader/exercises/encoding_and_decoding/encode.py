@@ -1,9 +1,18 @@
-from grader.checking.cases import TOKENIZERS, Exercise
-from grader.exercises.encoding_and_decoding._encoding import encoding_cases
+from collections.abc import Iterator
+from random import Random
+
+from grader.checking.cases import TOKENIZERS, Case, Exercise
+from grader.exercises.encoding_and_decoding._encoding import encoding_cases, further_cases
+
+
+def cases(rng: Random) -> Iterator[Case]:
+    yield from encoding_cases(rng)
+    yield from further_cases()
+
 
 EXERCISE = Exercise(
     points=2,
-    cases=encoding_cases,
+    cases=cases,
     forbid=TOKENIZERS,
     hints=(
         "Cut the text as you did for training, and let `encode_piece` do the rest.",

@@ -11,7 +11,7 @@ from grader.checking.cases import TOKENIZERS, Case, Exercise, Wrong
 from grader.checking.describe import verbatim
 from grader.checking.plain import digest, plain
 from grader.checking.speed import within
-from grader.exercises.encoding_and_decoding._encoding import case, encoding_cases
+from grader.exercises.encoding_and_decoding._encoding import case, encoding_cases, further_cases
 from grader.exercises.encoding_and_decoding._tables import FROM_ZERO, LETTERS, SPARSE
 from grader.exercises.texts import every, passage
 
@@ -38,12 +38,16 @@ def _words(letters: str, size: int, how_many: int) -> list[str]:
     return [f" {tag}{letters[at + 4 : at + size]}" for at in range(0, size * how_many, size)]
 
 
+def _repeats(letters: str) -> str:
+    return "".join(_words(letters, WORD, KINDS)) * (WORDS // KINDS)
+
+
 def _on_repeats(answer: Answer, letters: str, ranks: Ranks, pattern: str) -> bool:
     def different() -> None:
         answer("".join(_words(letters, WORD, WORDS)), ranks, pattern)
 
     def repeated() -> None:
-        answer("".join(_words(letters, WORD, KINDS)) * (WORDS // KINDS), ranks, pattern)
+        answer(_repeats(letters), ranks, pattern)
 
     if not within(1 / SHARE, different, repeated):
         raise Wrong(
@@ -70,7 +74,7 @@ def _on_one_run(answer: Answer, letters: str, ranks: Ranks, pattern: str) -> str
 
 def _same_ids(actual: Any, expected: Any) -> None:
     if actual != expected:
-        raise Wrong("On this long piece, your ids are not those that `encode` gives.")
+        raise Wrong("On this long piece, your ids are not those that `encode` gives.", str(actual))
 
 
 def cases(rng: Random) -> Iterator[Case]:
@@ -85,7 +89,14 @@ def cases(rng: Random) -> Iterator[Case]:
         yield case(text, gpt2, pattern)
     shown = {"ranks": verbatim("GPT-2's first 2,000"), "pattern": pattern}
     args = (letters, _first_ranks(), pattern)
-    yield Case(*args, observe=_on_repeats, shown=shown, timed=True, seconds=30)
+    yield Case(
+        *args,
+        observe=_on_repeats,
+        shown=shown,
+        timed=True,
+        seconds=30,
+        arguments=lambda text, *rest: (_repeats(text), *rest),
+    )
     shown = {"text": letters, **shown}
     yield Case(
         *args,
@@ -95,7 +106,9 @@ def cases(rng: Random) -> Iterator[Case]:
         view=lambda _: verbatim("too many ids to show"),
         timed=True,
         seconds=30,
+        arguments=lambda text, *rest: (text + "s" * 7, *rest),
     )
+    yield from further_cases()
 
 
 EXERCISE = Exercise(

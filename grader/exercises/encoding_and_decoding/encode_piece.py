@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 from random import Random
 
+from course.types import FrozenDict
 from course.vocabularies import load_ranks
 from grader.checking.cases import TOKENIZERS, Case, Exercise
 from grader.exercises.encoding_and_decoding._tables import (
@@ -30,6 +31,12 @@ def cases(rng: Random) -> Iterator[Case]:
     pieces += [b"\xff", b"\xe6\x97", rng.randbytes(8), passage(rng, 8, "ja_novel").encode()]
     for piece in (*sorted(pieces, key=len), b"-" * 67, bytes(rng.choices(b"aehnst", k=110))):
         yield Case(piece, excerpt("r50k_base", piece), view=view(gpt2))
+    # No rank is too large, and the order of the dict means nothing.
+    huge = FrozenDict({b"ab": 2**31 + 1, b"ba": 2**31, b"b": 1, b"a": 0})
+    for piece in (b"ab", b"aba"):
+        yield Case(piece, huge, view=view(huge))
+    # Joins that stand more than 256 parts in.
+    yield Case(b"x" * 260 + b"aabab", LETTERS[0], view=view(LETTERS[0]))
 
 
 EXERCISE = Exercise(

@@ -3,6 +3,7 @@ from random import Random
 
 from course.vocabularies import load_ranks
 from grader.checking.cases import TOKENIZERS, Case, Exercise
+from grader.exercises.encoding_and_decoding._long import unwatched
 from grader.exercises.encoding_and_decoding._tables import FROM_ZERO, LETTERS, excerpt, table
 from grader.exercises.texts import AWKWARD, every, passage
 
@@ -24,6 +25,8 @@ def cases(rng: Random) -> Iterator[Case]:
     for _ in range(3):
         words = [b" " + word for word in passage(rng, 300, "en_novel").encode().split()]
         yield _real([*words, *(bytes(rng.choices(b"aehnst", k=7)) for _ in range(4))])
+    yield _real([b" woe" + "ÃÂ".encode() * 32])  # it ends in GPT-2's longest token, of 128 bytes
+    yield Case([b"a"] * 5000 + [b"aba"], FROM_ZERO, observe=unwatched)
 
 
 EXERCISE = Exercise(

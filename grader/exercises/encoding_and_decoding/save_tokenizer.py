@@ -11,8 +11,22 @@ from course.types import Ranks
 from grader.checking.cases import Case, Exercise, Wrong
 from grader.checking.describe import verbatim
 from grader.checking.watch import profiled
-from grader.exercises.encoding_and_decoding._saving import FORBIDDEN, PATTERNS
+from grader.exercises.encoding_and_decoding._saving import FORBIDDEN, PATTERNS, lasting_folder
 from grader.exercises.encoding_and_decoding._tables import table
+
+
+def _flaw(data: bytes) -> str:
+    """Why a file of ranks cannot be read."""
+    rows = [line.split() for line in data.splitlines() if line]
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return "not UTF-8"
+    if data.startswith((b"b'", b'b"')):
+        return "quoted"
+    if any(len(row) != 2 for row in rows):
+        return "not two fields"
+    if all(row[1].isdigit() for row in rows):
+        return "not base64"
+    return "id first" if all(row[0].isdigit() for row in rows) else "no id"
 
 
 def _read_back(folder: Path) -> dict[str, Any]:
@@ -22,9 +36,9 @@ def _read_back(folder: Path) -> dict[str, Any]:
     try:
         ranks = read_ranks(folder / RANKS_FILE)
     except CourseError as error:
-        head = (folder / RANKS_FILE).read_bytes()[:60]
-        why = f"tiktoken cannot read your `{RANKS_FILE}`, which begins {head!r}."
-        raise Wrong(why, "unreadable") from error
+        data = (folder / RANKS_FILE).read_bytes()
+        why = f"tiktoken cannot read your `{RANKS_FILE}`, which begins {data[:60]!r}."
+        raise Wrong(why, _flaw(data)) from error
     try:
         config = json.loads((folder / CONFIG_FILE).read_text(encoding="utf-8"))
     except ValueError as error:
@@ -35,21 +49,41 @@ def _read_back(folder: Path) -> dict[str, Any]:
     return {"ranks": ranks, "version": config["version"], "pattern": config["pattern"]}
 
 
+def _prepared(folder: Path, again: bool) -> Path:
+    if again:
+        (folder / RANKS_FILE).write_bytes(b"b2xk 900\n" * 20)
+        (folder / CONFIG_FILE).write_bytes(b'{"version": 1, "pattern": "old"}')
+    return folder
+
+
 def _saved(answer: Callable[..., Any], ranks: Ranks, pattern: str, again: bool) -> Any:
     with TemporaryDirectory(ignore_cleanup_errors=True) as name:
-        folder = Path(name)
-        if again:
-            (folder / RANKS_FILE).write_bytes(b"b2xk 900\n" * 20)
-            (folder / CONFIG_FILE).write_bytes(b'{"version": 1, "pattern": "old"}')
+        folder = _prepared(Path(name), again)
         answer(folder, ranks, pattern)
         with profiled(None):
             return _read_back(folder)
 
 
-def _case(ranks: Ranks, pattern: str, again: bool = False) -> Case:
+def _lines(answer: Callable[..., Any], ranks: Ranks, pattern: str, again: bool) -> list[str]:
+    """The lines as written, in any order: tiktoken's loader forgives more than the format does."""
+    with TemporaryDirectory(ignore_cleanup_errors=True) as name:
+        path = _prepared(Path(name), again) / RANKS_FILE
+        answer(path.parent, ranks, pattern)
+        if not path.is_file():
+            raise Wrong(f"There is no file `{RANKS_FILE}` in the folder.")
+        return sorted(path.read_text(encoding="utf-8", errors="replace").rstrip("\n").split("\n"))
+
+
+def _arguments(ranks: Ranks, pattern: str, again: bool) -> tuple[Path, Ranks, str]:
+    return _prepared(lasting_folder(), again), ranks, pattern
+
+
+def _case(
+    ranks: Ranks, pattern: str, again: bool = False, observe: Callable[..., Any] = _saved
+) -> Case:
     folder = verbatim("holds an earlier save" if again else "empty")
     shown = {"folder": folder, "ranks": ranks, "pattern": pattern}
-    return Case(ranks, pattern, again, observe=_saved, shown=shown)
+    return Case(ranks, pattern, again, observe=observe, shown=shown, arguments=_arguments)
 
 
 def cases(rng: Random) -> Iterator[Case]:
@@ -63,6 +97,7 @@ def cases(rng: Random) -> Iterator[Case]:
         ids = rng.sample(range(200_000), 4)
         yield _case({rng.randbytes(rng.randint(1, 6)): index for index in ids}, pattern)
     yield _case(table(b" t", b"he", b" the"), PATTERNS[-1], again=True)
+    yield _case({b"a": 0, b" a": 7, b"abc": 300}, ".+", observe=_lines)
 
 
 EXERCISE = Exercise(

@@ -15,3 +15,12 @@ def in_turn(*streams: Any) -> list[list[Any]]:
     readers = [s if isinstance(s, Iterator) else drain(s) for s in streams]
     rounds = list(islice(zip_longest(*readers, fillvalue=_OVER), _MOST))
     return [[row[at] for row in rounds if row[at] is not _OVER] for at in range(len(streams))]
+
+
+def one_by_one(items: list[Any], *rest: Any) -> tuple[Any, ...]:
+    """A case's arguments, with the first as the stream that the answer gets."""
+    return iter(items), *rest
+
+
+def first_stream(streams: list[list[Any]], *rest: Any) -> tuple[Any, ...]:
+    return one_by_one(streams[0], *rest)

@@ -7,7 +7,7 @@ from course.vocabularies import load_tokens
 from grader.checking.cases import TOKENIZERS, Case, Exercise, Wrong, drain
 from grader.checking.describe import Shown, verbatim
 from grader.checking.speed import within
-from grader.exercises.specials_and_streams._together import in_turn
+from grader.exercises.specials_and_streams._together import first_stream, in_turn, one_by_one
 from grader.exercises.texts import AWKWARD, every, jumble, passage
 
 LONGER = 50
@@ -97,7 +97,14 @@ def _timed(answer: Callable[..., Any], ids: list[int], tokens: Tokens) -> None:
 def _both(ids: list[int], tokens: Tokens, clean: bool = False) -> Iterator[Case]:
     shown = {"ids": ids, "their tokens": [tokens[index] for index in ids]}
     yield Case(ids, tokens, observe=_joined, shown=shown)
-    yield Case(ids, tokens, observe=_by_id, judge=_prompt(clean), shown=shown, view=_timeline)
+    yield Case(
+        *(ids, tokens),
+        observe=_by_id,
+        judge=_prompt(clean),
+        shown=shown,
+        view=_timeline,
+        arguments=one_by_one,
+    )
 
 
 def _spell(data: bytes, rng: Random, longest: int) -> tuple[list[int], Tokens]:
@@ -119,7 +126,7 @@ def cases(rng: Random) -> Iterator[Case]:
     yield from _both([64, 8582, 99], gpt2)
     streams = [[4, 2, 4, 2], [0, 0, 0]]
     shown = {"two streams, read in turn": [[toy[index] for index in ids] for ids in streams]}
-    yield Case(streams, toy, observe=_two, shown=shown)
+    yield Case(streams, toy, observe=_two, shown=shown, arguments=first_stream)
     for unknown in ([5], [-1], [0, 1, 7]):
         yield Case(unknown, toy, observe=_joined, raises=ValueError)
     holed = FrozenDict({0: b"a", 2: b"b"})
@@ -133,7 +140,16 @@ def cases(rng: Random) -> Iterator[Case]:
         yield from _both([rng.randrange(256) for _ in range(3 * size)], gpt2)
     yield from _both(*_spell(passage(rng, 40, "ja_novel").encode(), rng, 5), clean=True)
     long, table = _spell(passage(rng, 400, "ja_novel").encode(), rng, 8)
-    yield Case(long, table, observe=_timed, timed=True, seconds=20, shown={"ids": long})
+    yield Case(
+        *(long, table),
+        observe=_timed,
+        timed=True,
+        seconds=20,
+        shown={"ids": long},
+        arguments=lambda ids, tokens: one_by_one(ids * LONGER, tokens),
+    )
+    # Long enough for an answer to trim what it keeps, perhaps inside a character.
+    yield Case([4, 2] * 2500, toy, observe=_joined, timed=True)
 
 
 EXERCISE = Exercise(

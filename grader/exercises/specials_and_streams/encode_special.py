@@ -5,6 +5,7 @@ from course.types import FrozenDict, Ranks
 from course.vocabularies import load_pattern, load_ranks, load_tokens
 from grader.checking.cases import TOKENIZERS, Case, Exercise
 from grader.checking.describe import as_tokens
+from grader.exercises.encoding_and_decoding._long import unwatched
 from grader.exercises.texts import AWKWARD, every, jumble, passage
 
 END = "<|endoftext|>"
@@ -78,6 +79,17 @@ def cases(rng: Random) -> Iterator[Case]:
         pool = [*names, names[0][:-1], jumble(rng, 2), passage(rng, 20)]
         text = "".join(rng.choices(pool, k=3 + size // 2))
         yield _case(text, specials, _in_order(name for name in names if rng.random() < 0.7))
+    # Names that overlap at different starts: the earlier wins, whether it is longer or not.
+    for text, first, second in (("abcd", "ab", "bcd"), ("abcd", "abc", "cd"), ("aaab", "aa", "ab")):
+        for order in ((first, second), (second, first)):
+            yield _case(text, {first: 50257, second: 50258}, _in_order(order))
+    yield _case("abcd", {"ab": 50257, "bcd": 50258}, {"bcd"})
+    yield _case("a\n\n\nb#", {"\n\n": 50257, "#": 50258}, _in_order(["\n\n", "#"]))
+    # Characters that an answer might put in a name's place.
+    yield _case("\x01\x1e\x1f<s>\ue000\ue001\uffff§", two, {"<s>"})
+    # Too many names for recursion.
+    many = ("<s>" * 3200, shifted, r"\S+", {"<s>": 0}, {"<s>"})
+    yield Case(*many, observe=unwatched)
 
 
 EXERCISE = Exercise(

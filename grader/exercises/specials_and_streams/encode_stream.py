@@ -5,10 +5,11 @@ from typing import Any
 
 from course.types import FrozenDict, Ranks
 from course.vocabularies import VOCABULARIES, load_pattern, load_ranks, load_tokens
+from course.watchdog import Overrun, time_limit
 from grader.checking.cases import TOKENIZERS, Case, Exercise, Wrong, drain
 from grader.checking.describe import as_tokens, verbatim
 from grader.checking.speed import within
-from grader.exercises.specials_and_streams._together import in_turn
+from grader.exercises.specials_and_streams._together import first_stream, in_turn, one_by_one
 from grader.exercises.texts import AWKWARD, jumble, passage
 
 AHEAD = 100_000  # characters
@@ -77,9 +78,27 @@ def _lazy(answer: Callable[..., Any], chunks: list[str], ranks: Ranks, pattern: 
         raise Wrong(f"You read more than {AHEAD:,} characters beyond the last id that you yielded.")
 
 
+def _held_whole(answer: Callable[..., Any], chunks: list[str], ranks: Ranks, pattern: str) -> None:
+    """A long pre-token may cost any time, so an answer that is slow here is not judged."""
+    limit = time_limit(0.4)
+    try:
+        with limit:
+            ids = drain(answer(iter(chunks), ranks, pattern), most=3 * AHEAD)
+    except Overrun:
+        if limit.cause:
+            return
+        raise
+    if ids[-2:] == [ranks[b"a"], ranks[b"b"]]:
+        raise Wrong("Your ids end in those of `a` and `b`, which should be one token.", "cut")
+
+
+def _longer(chunks: list[str], times: int) -> list[str]:
+    return chunks * times if len(chunks) > 1 else [chunks[0] * times]
+
+
 def _timed(answer: Callable[..., Any], chunks: list[str], ranks: Ranks, pattern: str) -> None:
     def run(times: int) -> Callable[[], object]:
-        longer = chunks * times if len(chunks) > 1 else [chunks[0] * times]
+        longer = _longer(chunks, times)
         return lambda: _ids(answer, longer, ranks, pattern)
 
     if not within(SLOWER, run(1), run(LONGER)):
@@ -104,7 +123,7 @@ def _far(answer: Callable[..., Any], chunks: list[str], ranks: Ranks, pattern: s
 
     stream = answer(chain(["we'l"], feed()), ranks, pattern)
     seen.extend(islice(stream if isinstance(stream, Iterator) else drain(stream), 3 * AHEAD))
-    return list(dict.fromkeys(seen))
+    return seen[:20] if list in map(type, seen) else list(dict.fromkeys(seen))
 
 
 def _cut(text: str, places: Iterable[int]) -> list[str]:
@@ -115,15 +134,19 @@ def _every(text: str, size: int) -> list[str]:
     return _cut(text, range(size, len(text), size))
 
 
+def _case(chunks: list[str], ranks: Ranks, pattern: str, **options: Any) -> Case:
+    return Case(chunks, ranks, pattern, observe=_ids, arguments=one_by_one, **options)
+
+
 def cases(rng: Random) -> Iterator[Case]:
     patterns = [load_pattern(name) for name in VOCABULARIES]
     gpt2, view = load_ranks("r50k_base"), as_tokens(load_tokens("r50k_base"))
     for chunks in (["a"], [], [""], ["a", "b"], ["a", "", "b"], ["we'l", "l"], ["a\n\nb c"]):
-        yield Case(chunks, gpt2, patterns[0], observe=_ids, view=view)
+        yield _case(chunks, gpt2, patterns[0], view=view)
     yield Case(["a b", "c d e"], gpt2, patterns[0], observe=_from_list, view=view)
     streams = [["a b c", " d e", " f"], ["x y z", " v w"]]
     shown: dict[str, Any] = {"two streams, read in turn": streams}
-    yield Case(streams, gpt2, patterns[0], observe=_two, shown=shown)
+    yield Case(streams, gpt2, patterns[0], observe=_two, shown=shown, arguments=first_stream)
 
     drawn = ["".join(rng.choices(_LETTERS, k=8)) for _ in range(12)]
     ranks = _revealing([*_TELLING, *drawn])
@@ -131,16 +154,16 @@ def cases(rng: Random) -> Iterator[Case]:
     for text in _TELLING:
         for chunks in (*(_cut(text, [at]) for at in range(1, len(text))), list(text)):
             for pattern in patterns:
-                yield Case(chunks, ranks, pattern, observe=_ids, view=pieces)
+                yield _case(chunks, ranks, pattern, view=pieces)
     for text in AWKWARD:
-        yield Case(list(text), gpt2, patterns[0], observe=_ids, view=view)
+        yield _case(list(text), gpt2, patterns[0], view=view)
     for pattern in patterns:
         for text in drawn:
             chunks = _cut(text, rng.choices(range(len(text) + 1), k=4))
-            yield Case(chunks, ranks, pattern, observe=_ids, view=pieces)
+            yield _case(chunks, ranks, pattern, view=pieces)
     for text in (jumble(rng, 12), passage(rng, 300), passage(rng, 60, "ja_novel")):
         chunks = _cut(text, rng.choices(range(len(text)), k=len(text) // 6))
-        yield Case(chunks, gpt2, patterns[0], observe=_ids, view=view)
+        yield _case(chunks, gpt2, patterns[0], view=view)
 
     # With so few merges, even a plain encoder gets through a long text quickly.
     few = _table([b"ab", b"\n ", b" t", b"th"], "the 256 bytes, then |ab|\\n·|·t|th|")
@@ -150,7 +173,7 @@ def cases(rng: Random) -> Iterator[Case]:
         (["b" + "x" * 998 + "a"] * 10, patterns[0], '["b" + "x" * 998 + "a"] * 10'),
     ):
         shown = {"chunks": verbatim(told), "ranks": few, "pattern": pattern}
-        yield Case(chunks, few, pattern, observe=_ids, view=pieces, shown=shown, seconds=10)
+        yield _case(chunks, few, pattern, view=pieces, shown=shown, seconds=10)
     words = _revealing(["we'll we'll\n\n'll"])
     chunks = ["l" + " we'll" * 20 + "\n\n'l"]
     told = """["we'l"] + ["l" + " we'll" * 20 + "\\n\\n'l"] * many + ["l"]"""
@@ -161,15 +184,41 @@ def cases(rng: Random) -> Iterator[Case]:
         shown={"chunks": verbatim(told), "compared": verbatim("each id that occurs, once")},
         timed=True,  # watching every call of an eager answer would take seconds
         seconds=20,
+        arguments=lambda chunks, *rest: one_by_one(["we'l", *chunks * 1000, "l"], *rest),
     )
     prose = " ".join(passage(rng, 1000).split())
     for text in (prose, prose.replace(" ", ",")):
         chunks = _every(text, 50)
         shown = {"chunks, over and over": chunks[:2] + ["…"], "pattern": patterns[0]}
-        yield Case(chunks, few, patterns[0], observe=_lazy, shown=shown, timed=True, seconds=20)
+        yield Case(
+            *(chunks, few, patterns[0]),
+            observe=_lazy,
+            shown=shown,
+            timed=True,
+            seconds=20,
+            arguments=lambda chunks, *rest: one_by_one(chunks * 200, *rest),
+        )
     for chunks in (_every(prose[:600], 10), [prose[:600]]):
         shown = {"text": prose[:600], "chunks": len(chunks), "pattern": patterns[0]}
-        yield Case(chunks, few, patterns[0], observe=_timed, shown=shown, timed=True, seconds=20)
+        yield Case(
+            *(chunks, few, patterns[0]),
+            observe=_timed,
+            shown=shown,
+            timed=True,
+            seconds=20,
+            arguments=lambda chunks, *rest: one_by_one(_longer(chunks, LONGER), *rest),
+        )
+    shown = {"chunks": verbatim('["a"] + [""] * 5000 + ["b"]'), "ranks": few}
+    yield _case(["a", *[""] * 5000, "b"], few, patterns[0], view=pieces, shown=shown, timed=True)
+    shown = {"chunks": verbatim(f'["x" * {AHEAD:_} + "a", "b"]'), "ranks": few}
+    yield Case(
+        *(["x" * AHEAD + "a", "b"], few, patterns[0]),
+        observe=_held_whole,
+        shown=shown,
+        timed=True,
+        arguments=one_by_one,
+    )
+    yield _case(["a b c\n", " ", "\n"], few, patterns[2], view=pieces)
 
 
 EXERCISE = Exercise(

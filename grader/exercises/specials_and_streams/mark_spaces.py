@@ -12,6 +12,8 @@ def cases(rng: Random) -> Iterator[Case]:
         yield Case(text)
     for size in range(1, 9):
         yield Case(jumble(rng, size) + passage(rng, 5 * size))
+    for text in ("▁", "▁▁ a▁", " a" * 2500):
+        yield Case(text)
 
 
 EXERCISE = Exercise(

@@ -1,9 +1,11 @@
 from collections.abc import Iterator, Mapping
 from random import Random
 
+from course.types import FrozenDict
 from course.vocabularies import load_pattern, load_ranks, load_tokens
 from grader.checking.cases import TOKENIZERS, Case, Exercise
 from grader.checking.describe import as_tokens
+from grader.exercises.encoding_and_decoding._long import unwatched
 from grader.exercises.texts import AWKWARD, every, jumble, passage
 
 ROLES = ("user", "assistant", "system")
@@ -43,6 +45,16 @@ def cases(rng: Random) -> Iterator[Case]:
         pool = [*rng.sample(_FORGERIES, 2), jumble(rng, 2), passage(rng, 30)]
         contents = ("".join(rng.choices(pool, k=2)) for _ in range(1 + size // 3))
         yield _case([(rng.choice(ROLES), content) for content in contents], specials)
+    for role in ("<user>", "|endoftext|", "systemuser"):
+        yield _case([(role, "Hi")])
+    yield _case([("tool", "")])
+    yield _case([("tool", "Hi"), ("user", "Hi")])
+    yield _case([("user", "Hi"), ("user", "Hi"), ("system", ""), ("assistant", "")])
+    yield _case([(role.upper().lower(), "Hi") for role in ROLES])  # equal, but new objects
+    few = FrozenDict({b"a": 9})
+    from_zero = {"<user>": 0, "<assistant>": 1, "<system>": 2, "<end>": 3}
+    yield Case([("user", "a" * 5000)], few, "a{1,20}", from_zero, observe=unwatched)
+    yield Case([("user", ""), ("assistant", "")] * 150, few, "a", from_zero, observe=unwatched)
 
 
 EXERCISE = Exercise(

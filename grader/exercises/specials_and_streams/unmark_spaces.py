@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from random import Random
 
 from grader.checking.cases import TOKENIZERS, Case, Exercise
+from grader.exercises.encoding_and_decoding._long import unwatched
 from grader.exercises.texts import AWKWARD, every, jumble, passage
 
 # Pieces that are text, however much they look like a byte.
@@ -50,6 +51,11 @@ def cases(rng: Random) -> Iterator[Case]:
         yield Case(_pieces(text, rng))
     for size in range(1, 9):
         yield Case(_pieces(jumble(rng, size) + passage(rng, 5 * size), rng))
+    for piece in ("<0X41>", "<0xc3>", "<0x+1>", "<0x٤١>", "<1x41>", "<0x41]", "[0x41>", "<0x>"):
+        yield Case(["▁", piece])
+    yield Case(["<0x3C>", "0x41>", "\\x41", "%41"])
+    yield Case(["<0xEF>", "<0xBB>", "<0xBF>", "<0xEF>", "<0xBF>", "<0xBD>", "▁a"])
+    yield Case(["▁a", "b", "<0xC3>", "<0xA9>"] * 800, observe=unwatched)  # too long for recursion
 
 
 EXERCISE = Exercise(

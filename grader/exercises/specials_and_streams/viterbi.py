@@ -11,7 +11,7 @@ _SMALL = (
 )
 
 
-def _case(text: str, scores: Mapping[str, float]) -> Case:
+def _case(text: str, scores: Mapping[str, float], seconds: float = 2.0) -> Case:
     def judge(actual: Any, expected: list[str]) -> None:
         if type(actual) is not list or not all(type(piece) is str for piece in actual):
             raise Wrong("The result should be a list of pieces, each a str.")
@@ -24,7 +24,7 @@ def _case(text: str, scores: Mapping[str, float]) -> Case:
             better = f"{expected}" if len(expected) < 9 else "the best split"
             raise Wrong(f"Your split sums to {yours:g}, but {better} to {best:g}.", f"{yours:g}")
 
-    return Case(text, scores, judge=judge)
+    return Case(text, scores, judge=judge, seconds=seconds)
 
 
 def _scores(text: str, rng: Random, count: int) -> dict[str, float]:
@@ -52,11 +52,19 @@ def cases(rng: Random) -> Iterator[Case]:
     yield _case("a" * 70, {"a": -1.0, "a" * 70: -9.0})
     for size in range(20):
         text = passage(rng, 8 + 2 * size).replace(" ", "▁")
-        yield _case(text, _scores(text, rng, len(text)))
+        # A right answer needs a millisecond. One that tries every split creeps up on the limit.
+        yield _case(text, _scores(text, rng, len(text)), seconds=0.6)
     text = passage(rng, 200).replace(" ", "▁")
     yield _case(text, {piece: 2 * score for piece, score in _scores(text, rng, 300).items()})
     yield _case("a" * 199 + "b", {"a": -5.0, "aa": -9.0, "b": -9.0, "ab": -6.0})
     yield _case("a" * 200, {"a": -60.0, "aa": -110.0})
+    yield _case("aab", {"a": 0.0, "b": 0.0, "ab": -1.0})
+    for score in (-2.0000001, -1.9999999):
+        yield _case("ab", {"a": -1.0, "b": -1.0, "ab": score})
+    yield _case("a" * 200, {"a": -1.0, "a" * 200: -9.0})
+    yield _case("aaa", {"a": -1e9, "aa": -3e9})
+    # Dead ends have to be remembered too, whichever end the search starts from.
+    yield Case("a" * 60 + "c" + "a" * 60, {"a": -1.0, "aa": -1.0}, raises=ValueError)
 
 
 EXERCISE = Exercise(

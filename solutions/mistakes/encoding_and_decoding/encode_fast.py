@@ -67,22 +67,25 @@ def plain_when_short_and_remembers(text: str, ranks: Ranks, pattern: str) -> lis
     return _cached(text, pattern, _memory.setdefault(id(ranks), (ranks, cache(merge)))[1])
 
 
-@mistake("The ids are right, but this is no faster than `encode`. Begin with the cache.")
-def same_as_encode(text: str, ranks: Ranks, pattern: str) -> list[int]:
+@mistake(
+    "Both timings fail: a repeated piece is not cheaper than a new one, and a long piece costs too "
+    "much. Begin with the cache, and then keep the possible joins in a heap."
+)
+def slow_in_both_ways(text: str, ranks: Ranks, pattern: str) -> list[int]:
     return encode(text, ranks, pattern)
 
 
 @mistake(
-    "The ids are right and long pieces are quick, but a piece is merged again each time it "
-    "occurs. Keep its ids in a dict."
+    "A piece costs as much each time that it occurs. Keep its ids in one dict for the whole text, "
+    "and look there before you merge. `setdefault` and `get` work out their default every time."
 )
-def no_cache(text: str, ranks: Ranks, pattern: str) -> list[int]:
+def repeats_merged_again(text: str, ranks: Ranks, pattern: str) -> list[int]:
     return [i for piece in regex.findall(pattern, text) for i in _linked(piece.encode(), ranks)]
 
 
 @mistake(
-    "The ids are right and the cache works, but it looks as if each join still goes through the "
-    "whole piece. Keep the possible joins in a heap, and add only the two new ones."
+    "Each join costs more in a longer piece, so some step still goes through all of it: a rescan, "
+    "`min`, `sort`, `heapify`, `index` or a copy. Use a heap, and push only the two new pairs."
 )
 def still_rescans(text: str, ranks: Ranks, pattern: str) -> list[int]:
     return _cached(text, pattern, lambda piece: encode_piece(piece, ranks))

@@ -87,7 +87,10 @@ def rightmost_of_equals(piece: bytes, ranks: Ranks) -> list[int]:
     return _ids(_parts(piece, ranks, lambda joins: min(joins[::-1], key=lambda j: j[0])), ranks)
 
 
-@mistake("You stop after one join. Look at the pairs again, until none of them is in `ranks`.")
+@mistake(
+    "You stop after one join. Look at the pairs again, with a fresh 'best so far', until none "
+    "of them is in `ranks`."
+)
 def one_join_only(piece: bytes, ranks: Ranks) -> list[int]:
     return _ids(_parts(piece, ranks, rounds=1), ranks)
 

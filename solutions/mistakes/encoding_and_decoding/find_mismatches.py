@@ -56,7 +56,10 @@ def gives_the_ids_of_bpe(words: Sequence[bytes], ranks: Ranks) -> Found:
     return {word: encode_piece(word, ranks) for word in tries_every_length(words, ranks)}
 
 
-@mistake("Every word is in your result. Leave out those on which the two methods agree.")
+@mistake(
+    "Every word is in your result. Keep one only if its list of ids is `!=` that of "
+    "`encode_piece`. A list never equals a tuple, and `is not` is always true."
+)
 def keeps_every_word(words: Sequence[bytes], ranks: Ranks) -> Found:
     return {word: longest_first(word, ranks) for word in words}
 
@@ -69,9 +72,3 @@ def first_mismatch_only(words: Sequence[bytes], ranks: Ranks) -> Found:
 @mistake("It looks as if you limit a token's length. GPT-2 has one of 64 hyphens.")
 def length_is_limited(words: Sequence[bytes], ranks: Ranks) -> Found:
     return _find(words, ranks, lambda word, ranks: longest_first(word, ranks, most=32))
-
-
-@mistake("You compare sets of ids. Two splits can use the same tokens and still differ.")
-def compares_sets(words: Sequence[bytes], ranks: Ranks) -> Found:
-    found = tries_every_length(words, ranks)
-    return {word: ids for word, ids in found.items() if set(ids) != set(encode_piece(word, ranks))}

@@ -51,8 +51,8 @@ def json_by_hand(folder: Path, ranks: Ranks, pattern: str) -> None:
     (folder / "config.json").write_bytes(f'{{"version": 1, "pattern": "{pattern}"}}'.encode())
 
 
-@mistake("The ranks alone are not the tokenizer. Write the pattern to `config.json` as well.")
-def pattern_not_saved(folder: Path, ranks: Ranks, pattern: str) -> None:
+@mistake("No `config.json` is written into `folder`. Check the file's name, and its path.")
+def config_not_saved(folder: Path, ranks: Ranks, pattern: str) -> None:
     save_tokenizer(folder, ranks, pattern)
     (folder / "config.json").unlink()
 

@@ -43,33 +43,36 @@ def with_ids_written_out(encode: Encode, decode: Decode) -> None:
 
 
 @mistake(
-    "It looks as if you test only the round trip. Wrong ids can spell the right text: "
-    "compare them with tiktoken's too."
+    "Your test misses wrong ids that spell the right text. No round trip can see those: compare "
+    "the ids with tiktoken's, on texts that show these faults."
 )
-def round_trip_only(encode: Encode, decode: Decode) -> None:
+def wrong_ids_missed(encode: Encode, decode: Decode) -> None:
     for text in _AWKWARD:
         assert decode(encode(text)) == text
     _odd_ids(decode)
 
 
 @mistake(
-    "It looks as if you try only ordinary text, on which every one of these tokenizers is right. "
-    "Give each fault in the table an input that shows it."
+    "Your test finds few faults or none. Either its texts are too ordinary to show them, or a "
+    "difference does not reach an `assert`: printing or returning it fails nothing."
 )
-def ordinary_text_only(encode: Encode, decode: Decode) -> None:
+def hardly_a_fault_found(encode: Encode, decode: Decode) -> None:
     _compare(encode, decode, _PLAIN)
 
 
-@mistake("It looks as if `decode` is never tested. Three of the faults are in it.")
-def decode_not_tested(encode: Encode, decode: Decode) -> None:
+@mistake(
+    "All three faults of `decode` get through. Test it on a character that spans tokens, on ids "
+    "that stop inside one, and on an id that is no token."
+)
+def decode_faults_missed(encode: Encode, decode: Decode) -> None:
     _compare(encode, load_encoding("r50k_base").decode, _AWKWARD)
 
 
 @mistake(
-    "It looks as if `decode` gets only ids that `encode` made. A model can produce any ids: "
-    "try some that stop inside a character, and one that is no token."
+    "Your test misses the faults that need ids which `encode` never makes. Check what `decode` "
+    "does with ids that stop inside a character, and with one that is no token."
 )
-def decodes_only_what_was_encoded(encode: Encode, decode: Decode) -> None:
+def odd_ids_missed(encode: Encode, decode: Decode) -> None:
     _compare(encode, decode, _AWKWARD)
 
 
@@ -80,12 +83,3 @@ def returns_a_verdict(encode: Encode, decode: Decode) -> bool:
     except Exception:
         return False
     return True
-
-
-@mistake(
-    "A sound tokenizer here knows no special token. Compare with `encode_ordinary`, as tiktoken's "
-    "`encode` refuses `<|endoftext|>`, and expect ValueError from `decode([50256])`."
-)
-def special_token_expected(encode: Encode, decode: Decode) -> None:
-    for text in _AWKWARD:
-        assert encode(text) == load_encoding("r50k_base").encode(text)

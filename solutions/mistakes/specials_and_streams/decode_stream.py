@@ -120,10 +120,10 @@ def unknown_id_skipped(ids: Iterable[int], tokens: Tokens) -> Iterator[str]:
 
 
 @mistake(
-    "The text is right, but each id costs more than the last. It looks as if you decode the whole "
-    "stream again every time. Forget bytes once they have been yielded."
+    "Each id costs more than the last. Often this comes from decoding or copying the whole stream "
+    "again every time. Forget bytes once they have been yielded."
 )
-def decodes_everything_again(ids: Iterable[int], tokens: Tokens) -> Iterator[str]:
+def work_grows_with_the_stream(ids: Iterable[int], tokens: Tokens) -> Iterator[str]:
     data, done = b"", 0
     for token in _looked_up(ids, tokens):
         data += token

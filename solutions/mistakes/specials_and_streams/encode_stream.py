@@ -123,7 +123,7 @@ def long_pretoken_cut(chunks: Iterable[str], ranks: Ranks, pattern: str) -> Iter
 
 
 @mistake(
-    "The ids are right, but you gather the text before you yield any. "
+    "You gather too much text before you yield its ids. "
     "After each chunk, yield the ids of the pre-tokens that are settled."
 )
 def reads_everything_first(chunks: Iterable[str], ranks: Ranks, pattern: str) -> Iterator[int]:
@@ -149,8 +149,8 @@ def waits_for_a_space(chunks: Iterable[str], ranks: Ranks, pattern: str) -> Iter
 
 
 @mistake(
-    "The ids are right, but each chunk costs more than the last. It looks as if you split all the "
-    "text so far every time. Keep only what you have not encoded."
+    "Each chunk costs more than the last. Often this comes from splitting all the text so far "
+    "every time. Keep only what you have not encoded."
 )
 def splits_everything_again(chunks: Iterable[str], ranks: Ranks, pattern: str) -> Iterator[int]:
     text, done = "", 0
