@@ -9,7 +9,7 @@ import argparse
 import json
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,6 @@ from grader import catalog, mode, reference
 from grader.checking.live import check_answer
 from grader.checking.report import as_text
 from grader.checking.verdict import Verdict
-from grader.running.opening import setup_cells
 from grader.running.program import Program
 from grader.running.reading import read_code
 
@@ -26,15 +25,16 @@ def read_answers(path: Path) -> Iterator[dict[str, Any]]:
     return map(json.loads, path.read_text(encoding="utf-8").splitlines())
 
 
-def judge(name: str, source: str) -> Verdict:
-    """The verdict on an answer, in a lesson whose earlier answers are right."""
+def loader(name: str, source: str) -> Callable[[], dict[str, Any]]:
+    """Gives new namespaces with this answer, in a lesson whose earlier answers are right."""
     lesson = catalog.lesson_of(name)
     earlier = list(map(reference.answer_source, catalog.names_before(name)))
-    code = [*setup_cells(lesson), *read_code(lesson.notebook), *earlier, source]
+    code = [*read_code(lesson.notebook), *earlier, source]
+    return lambda: vars(Program(code, lesson).load("notebook", [name]))
 
-    def load() -> dict[str, Any]:
-        return vars(Program(code, lesson).load("notebook", [name]))
 
+def judge(name: str, source: str) -> Verdict:
+    load = loader(name, source)
     with mode.grading():
         return check_answer(name, load(), anew=load)
 

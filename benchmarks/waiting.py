@@ -8,17 +8,20 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from benchmarks.answers import loader, read_answers
 from benchmarks.rows import Row
 from course.corpora import load_corpus
 from course.racing import fastest
-from course.syllabus import LESSONS
+from course.syllabus import LESSONS, ROOT
 from course.widgets import render_playground
-from grader import catalog, reference
+from grader import catalog, mode, reference
 from grader.authoring.expectations import try_answer
 from grader.authoring.notebooks import execute, worked_notebook
 from grader.checking.expected import load_expected
+from grader.checking.live import check_answer
 from grader.checking.report import as_html
 from grader.checking.verdict import decide
+from grader.classroom.samples import wrong_answers
 
 
 def _elapsed(work: Callable[[], object], tries: int) -> float:
@@ -53,8 +56,30 @@ def _checks() -> Iterator[Row]:
         yield Row(f"Check of {label}: slowest, {slowest}", "budget", times[slowest], 2000, "ms", 1)
 
 
+def _wrong_answers() -> Iterator[tuple[str, str]]:
+    """The known mistakes, the tests' wrong answers, and an endless loop for each exercise."""
+    for name in catalog.all_names():
+        yield from ((name, source) for source in wrong_answers(name).values())
+        yield name, f"def {name}(*arguments):\n    while True:\n        pass"
+    for path in sorted((ROOT / "tests" / "answers").glob("*.jsonl")):
+        yield from ((a["exercise"], a["source"]) for a in read_answers(path) if not a["right"])
+
+
+def _failing_checks() -> Iterator[Row]:
+    times = []
+    with mode.grading():
+        for name, source in _wrong_answers():
+            load = loader(name, source)
+            namespace, start = load(), time.process_time()
+            as_html(check_answer(name, namespace, anew=load))
+            times.append((1000 * (time.process_time() - start), name))
+    most, name = max(times)
+    work = f"Check of a wrong answer: slowest of {len(times):,}, {name}"
+    yield Row(work, "budget", most, 3000, "ms", 1)
+
+
 def rows(quick: bool) -> Iterator[Row]:
-    """`quick` leaves out Run All."""
+    """`quick` leaves out wrong answers and Run All."""
     yield from _checks()
     for work, arguments in (
         ("import grader", ["-c", "import grader"]),
@@ -70,6 +95,7 @@ def rows(quick: bool) -> Iterator[Row]:
     yield Row("Playground update, 2,000 characters", "budget", 1000 * seconds, 100, "ms", 1)
 
     if not quick:
+        yield from _failing_checks()
         total = 0.0
         for lesson in LESSONS:
             total += (seconds := _elapsed(partial(execute, worked_notebook(lesson)), 1))
