@@ -78,7 +78,11 @@ def explanation(name: str) -> ModuleType | None:
     return importlib.import_module(module) if find_spec(module) else None
 
 
-@lru_cache(maxsize=64)
 def cases(name: str, seed: int = 0) -> tuple[Case, ...]:
     """An exercise's cases. Seed 0 gives the visible ones, and any other seed hidden ones."""
+    return _drawn(name, seed)
+
+
+@lru_cache(maxsize=64)
+def _drawn(name: str, seed: int) -> tuple[Case, ...]:
     return tuple(exercise(name).cases(Random(f"{name}/{seed}")))

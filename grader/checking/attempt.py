@@ -125,7 +125,9 @@ def _failure(error: BaseException, name: str, case: Case) -> Outcome:
         return Outcome("changed", tables[0] if len(tables) == 1 else None, lines=lines)
     if owner := _unwritten(error, name):
         return Outcome("stub" if owner == name else "waiting", owner, lines=lines)
-    message = traceback.format_exception_only(error)[-1].strip()[:300]
+    summary = traceback.TracebackException(type(error), error, None, compact=True)
+    summary.__notes__ = None  # type: ignore[assignment]  # they would come last, after the message
+    message = list(summary.format_exception_only())[-1].strip()[:300]
     classes = [cls.__name__ for cls in type(error).__mro__]
     if type(error) is re.error:  # Python 3.13 renamed it, and a mistake is known by its marks
         classes[0], message = "error", message.replace("re.PatternError", "re.error", 1)

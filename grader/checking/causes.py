@@ -29,6 +29,7 @@ class Cause:
     says: str
     cases: frozenset[int]  # the failures that it accounts for
     misses: int = 0  # cases on which this known mistake does something else
+    part: str = ""
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ def _by_rules(module: ModuleType | None, run: Run, of_input: bool = False) -> It
             continue
         cases = frozenset(at for at, trial in failed.items() if rule.holds(trial))
         if cases and (not of_input or _divides(rule, run, len(cases))):
-            yield Cause(rule.name, rule.says, cases)
+            yield Cause(rule.name, rule.says, cases, part=rule.part)
 
 
 def _divides(rule: Rule, run: Run, failing: int) -> bool:
@@ -91,6 +92,13 @@ def _divides(rule: Rule, run: Run, failing: int) -> bool:
     passing = sum(map(rule.holds, run.passed))
     alike = failing >= _SAME * (failing + passing)
     return failing == len(run.failed) and alike and passing < len(run.passed)
+
+
+def _is_another(found: Cause, first: Cause) -> bool:
+    """Whether this is a second mistake, and not just the first one under another name."""
+    if found.part and first.part and found.part != first.part:
+        return True
+    return found.name != first.name and 2 * len(found.cases - first.cases) >= len(found.cases)
 
 
 def _steps(module: ModuleType | None, trial: Trial) -> Mapping[str, Any]:
@@ -125,17 +133,12 @@ def diagnose(name: str, attempt: Attempt, expected: Expected) -> Diagnosis:
     if not causes:
         return shown(max(faults) if attempt.outcomes[-1].kind == "overrun" else min(faults))
     first = max(causes, key=lambda found: len(found.cases) - found.misses)
-    # A second mistake has failures of its own, or it is just the first one under another name.
-    others = [
-        found
-        for found in (*strong, *general)
-        if found.name != first.name and 2 * len(found.cases - first.cases) >= len(found.cases)
-    ]
+    others = [found for found in (*strong, *general) if _is_another(found, first)]
     second = max(others, key=lambda found: len(found.cases - first.cases), default=None)
     further = []
     explained = first.cases | (second.cases if second else frozenset())
     if first in partly_known or len(explained) < _EXPLAINED * len(faults):
         further.append(_HEDGE)
     if second:
-        further.append(f"Other cases fail in a second way. {second.says}")
+        further.append(f"Something else is wrong too. {second.says}")
     return shown(min(first.cases), first.name, first.says, " ".join(further))

@@ -94,6 +94,7 @@ class Rule:
     says: str
     test: Test
     of_input: bool = False
+    part: str = ""
 
     def holds(self, trial: Trial) -> bool:
         try:
@@ -102,9 +103,12 @@ class Rule:
             return False
 
 
-def cause(says: str) -> Callable[[Test], Rule]:
-    """Mark a test of a failed trial. Where it holds, `says` has to be true of the answer."""
-    return lambda test: Rule(test.__name__, says, test)
+def cause(says: str, part: str = "") -> Callable[[Test], Rule]:
+    """Mark a test of a failed trial. Where it holds, `says` has to be true of the answer.
+
+    Causes in different parts of a result, such as two fields, are both named on the same case.
+    """
+    return lambda test: Rule(test.__name__, says, test, part=part)
 
 
 def only_when(says: str) -> Callable[[Test], Rule]:

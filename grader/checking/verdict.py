@@ -81,7 +81,8 @@ def _rows(trial: Trial, expected: Expected, steps: Mapping[str, Any]) -> Rows:
     if case.raises:
         rows.append(("expected", verbatim(f"raises {case.raises.__name__}")))
     wanted, yours = describe_both(value, outcome.value if trial.returned else value, case.view)
-    if not case.raises and not case.judge and (trial.returned or value is not None):
+    plain_value = not case.raises and not case.judge and (trial.returned or value is not None)
+    if plain_value or "expected" in steps:
         rows.append(("expected", wanted))
     if trial.returned:
         rows.append(("yours", yours))

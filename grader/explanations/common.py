@@ -7,7 +7,7 @@ from grader.checking.evidence import Trial, cause
 from grader.checking.plain import Opaque, equal
 
 _STR_AND_BYTES = re.compile(
-    r"concat str to bytes|concatenate str \(not \"bytes\"\)|bytes-like object.*\bstr\b"
+    r"concat str to byte|concatenate str \(not \"bytes\"\)|bytes-like object.*\bstr\b"
     r"|expected str instance, bytes|pattern on a (bytes|string)-like|must be str, not bytes"
     r"|'bytes' object has no attribute 'encode'|'str' object has no attribute 'decode'"
     r"|string argument without an encoding|must be bytes or a tuple of bytes, not str"

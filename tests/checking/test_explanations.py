@@ -24,7 +24,7 @@ def marked(key):
     return pytest.param(key, marks=[pytest.mark.slow] if ANSWERS[key].get("slow") else [])
 
 
-@pytest.mark.parametrize("key", map(marked, ANSWERS))
+@pytest.mark.parametrize("key", [marked(key) for key in ANSWERS])
 def test_an_answer_gets_its_verdict_and_its_cause(key):
     answer = ANSWERS[key]
     verdict = judge(answer["exercise"], answer["source"])
