@@ -1,6 +1,7 @@
 """Carrying an answer into a later lesson: the learner's own if it passes, or else a stand-in."""
 
 import importlib
+import os
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import chdir, contextmanager
@@ -39,14 +40,37 @@ def _if_passing(name: str, namespace: Mapping[str, Any]) -> Any:
 
 
 @contextmanager
-def _in_scratch(folder: Path, code: list[str]) -> Iterator[None]:
-    path = list(sys.path)
-    with scratch_copy(folder, code) as scratch, chdir(scratch):
+def _own_modules(folder: Path) -> Iterator[None]:
+    """Import a folder's modules anew, since two lessons may each write a `helpers.py`."""
+
+    def take_out() -> dict[str, Any]:
+        files = {key: getattr(m, "__dict__", {}).get("__file__") for key, m in sys.modules.items()}
+        own = [k for k, file in files.items() if file and os.path.dirname(file) == str(folder)]  # noqa: PTH120
+        return {key: sys.modules.pop(key) for key in own if key != "__main__"}
+
+    earlier = take_out()
+    try:
+        yield
+    finally:
+        take_out()
+        sys.modules.update(earlier)
+
+
+@contextmanager
+def _in_scratch(folder: Path, code: list[str]) -> Iterator[list[str]]:
+    """Keep an earlier lesson's files, modules and plots away from the lesson in hand."""
+    import matplotlib.pyplot as plt
+
+    path, figures = list(sys.path), set(plt.get_fignums())
+    with scratch_copy(folder, code) as (scratch, moved), chdir(scratch), plt.rc_context():
         sys.path.insert(sys.path.index(str(folder)), str(scratch))
         try:
-            yield
+            with _own_modules(folder), _own_modules(scratch):
+                yield moved
         finally:
             sys.path[:] = path
+            for number in set(plt.get_fignums()) - figures:
+                plt.close(number)
 
 
 def _at_its_check(name: str, code: list[str], lesson: Lesson, folder: Path) -> Any:
@@ -62,9 +86,13 @@ def _at_its_check(name: str, code: list[str], lesson: Lesson, folder: Path) -> A
         if not answers and (answer := _if_passing(name, namespace)):
             answers.append((answer, dict(namespace)))
 
-    replay = Replay(code, lesson, [name], whole_cells=found.job.way != "statements")
-    with _in_scratch(folder, code):
-        namespace = replay.run(attempt, found.job.skip, until=lambda: bool(answers))
+    with _in_scratch(folder, code) as moved:
+        replay = Replay(moved, lesson, [name], whole_cells=found.job.way != "statements")
+        namespace = replay.run(
+            attempt,
+            found.job.skip if found.job.way != "needed" else (),
+            until=lambda: bool(answers),
+        )
     if not answers:
         return None
     answer, then = answers[0]

@@ -116,15 +116,26 @@ def failing_case(exercise: Any) -> tuple[Any, ...]:
     """
     name = _name(exercise)
     if name not in REPORTED:
-        namespace = sys._getframe(1).f_globals
-        if helper := _companion(namespace):
-            on_screen.catch_up(helper, name)
-        if (status := check_answer(name, namespace).status) != "passed" and name not in REPORTED:
-            word = report.STATUSES[status][1]
-            raise CourseError(f'{name} has no case to show ({word}). check("{name}") says why.')
-    if name not in REPORTED:
-        raise CourseError(f"{name} passes, so it has no failing case.")
+        own = sys._getframe(1).f_globals
+        if helper := _companion(own):
+            verdict = on_screen.judge(helper, name, on_screen.catch_up(helper, name), own).verdict
+        else:
+            verdict = check_answer(name, own)
+        if verdict.status == "passed":
+            raise CourseError(f"{name} passes, so it has no failing case.")
+        if name not in REPORTED:
+            raise CourseError(f"{name} has no failing case to give. {verdict.advice}")
     return arguments_of(REPORTED[name])
+
+
+def _obstacle(name: str, namespace: Mapping[str, Any]) -> str:
+    """Why the kernel cannot have an answer as it is on the screen, or ""."""
+    helper = _companion(namespace)
+    if helper and (problem := on_screen.catch_up(helper, name).syntax_error()):
+        return problem
+    if name in namespace and not callable(namespace[name]):
+        return f"A variable has replaced your function `{name}`. Give the variable another name."
+    return ""
 
 
 def ready(*exercises: Any) -> bool:
@@ -134,8 +145,9 @@ def ready(*exercises: Any) -> bool:
     namespace = sys._getframe(1).f_globals
     unfinished = []
     for name in map(_name, exercises):
-        if helper := _companion(namespace):
-            on_screen.catch_up(helper, name)
+        if obstacle := _obstacle(name, namespace):
+            show_note(obstacle.replace("`", ""))
+            return False
         known = _passed.get(name)
         if known and all(namespace.get(key) is value for key, value in known.items()):
             continue

@@ -10,8 +10,8 @@ from course.syllabus import LESSONS, ROOT, Lesson
 STATE = ".token-school"  # the workspace's folder for progress
 RELOAD = (
     "JupyterLab saves a lesson as you type, and shows this change by itself.\n"
-    "Another editor may hold typing that is not saved, and so is in no backup. If it does, save "
-    "there, overwriting the file, and run this command again before you open the lesson anew."
+    "In another editor, unsaved typing is in no backup. If you have some, save it there, "
+    "overwriting the file, and run this command again. Only then open the lesson again."
 )
 
 

@@ -35,7 +35,7 @@ WRITING = {
     "main guard": (["if __name__ == '__main__':\n    MAIN = CORE", _calls("MAIN")], "del MAIN"),
     "display": (["def NAME(*args):\n    display('')\n    return CORE(*args)"], "del NAME"),
     "writefile": (
-        ["%%writefile own_NAME.py\ndef run(f, args):\n    return f(*args)",
+        ["%%writefile own_NAME.py\n# pip install nothing\ndef run(f, args):\n    return f(*args)",
          "from own_NAME import run as run_NAME\ndef NAME(*args):\n    return run_NAME(CORE, args)"],
         "%%writefile own_NAME.py\nraise ValueError",
     ),
@@ -61,6 +61,12 @@ WRITING = {
         ["def NAME(*args):\n    assert gpt2.n_vocab\n    return CORE(*args)"], "NAME = None"
     ),
     "error ends the cell": (["STOP = CORE\n1 / 0\nSTOP = None", _calls("STOP")], "STOP = 0"),
+    "installs if need be": (
+        ["try:\n    from operator import call\nexcept ImportError:\n    !pip install nothing",
+         "def NAME(*args):\n    return call(CORE, *args)"],
+        "call = 900",
+    ),
+    "profiled": ([_calls("CORE") + "\n%prun -q -s cumulative len('a')"], "NAME = 1"),
     "a package of their own": (
         ["import sys, os\nif 'ipykernel' not in sys.modules: import not_installed\nTHEIRS = CORE",
          _calls("THEIRS")],

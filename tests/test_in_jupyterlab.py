@@ -22,12 +22,7 @@ START = (sys.executable, "-m", "grader", "start", "--no-browser", "--port={port}
 
 
 def type_answer(lab, name, source):
-    editor = lab.page.locator(".jp-NotebookPanel:not(.lm-mod-hidden) .jp-Cell").nth(
-        lab.index(f"def {name}(")
-    )
-    editor.locator(".cm-content").click()
-    lab.page.keyboard.press("ControlOrMeta+a")
-    lab.page.keyboard.insert_text(source.strip())
+    lab.type_into(f"def {name}(", source)
     lab.run_cell(f"def {name}(")
     return lab.run_cell(f'check("{name}")')
 
@@ -37,8 +32,8 @@ def test_a_sitting_is_checked_explained_and_remembered(workspace, tmp_path):
     (tmp_path / "jupyter_server_config.json").write_text(
         json.dumps({"IdentityProvider": {"token": ""}})
     )
-    settings = {"JUPYTER_CONFIG_PATH": str(tmp_path), "JUPYTER_TOKEN": ""}
-    with jupyterlab(workspace, START, settings) as lab:
+    environment = {"JUPYTER_CONFIG_PATH": str(tmp_path), "JUPYTER_TOKEN": ""}
+    with jupyterlab(workspace, START, environment, settings={}) as lab:
         with pytest.raises(urllib.error.HTTPError, match="403"):
             urllib.request.urlopen(f"{lab.url}api/contents")
         lab.page.goto(f"{lab.url}?token={lab.token}")
@@ -79,7 +74,7 @@ def test_a_sitting_is_checked_explained_and_remembered(workspace, tmp_path):
         expect(playground.locator(".ts-r50k_base .ts-tokens")).to_contain_text("·w")
         expect(playground.locator(".ts-r50k_base .ts-count")).to_contain_text("2")
 
-    with jupyterlab(workspace, START) as lab:
+    with jupyterlab(workspace, START, settings={}) as lab:
         lab.create("again.ipynb", ["from grader import show_progress\nshow_progress()"])
         lab.open("again.ipynb")
         view = lab.run_cell(0)

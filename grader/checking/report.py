@@ -31,7 +31,7 @@ def headline(verdict: Verdict) -> str:
 def _sentences(verdict: Verdict) -> list[str]:
     name, nudge = verdict.name, ""
     if verdict.rows:
-        nudge = f'`hint("{name}")` gives a nudge, and `failing_case("{name}")` this input.'
+        nudge = f'`hint("{name}")` gives a nudge. `failing_case("{name}")` gives this input.'
     return [text for text in (verdict.why, verdict.advice, verdict.note, nudge) if text]
 
 

@@ -58,10 +58,17 @@ class Marker:
         self._deadline = 0.0
 
     def _verdicts(self, work: Candidate, files: Mapping[str, bytes]) -> dict[str, Verdict]:
-        helpers = {name: data for name, data in files.items() if not name.endswith(".ipynb")}
+        text = "\n".join(work.code)
+        helpers = {
+            name: data
+            for name, data in files.items()
+            if not name.endswith(".ipynb") or PurePosixPath(name).name in text
+        }
+        # Scratch work must leave time for another copy of the lesson in the same upload.
+        half_time = (time.monotonic() + self._deadline) / 2
 
         def launch(job: Job) -> AbstractContextManager[IO[bytes]]:
-            if time.monotonic() > self._deadline:
+            if time.monotonic() > (self._deadline if job.way == "needed" else half_time):
                 minutes = self.rules.limits.minutes
                 raise NotRun(f"It ran past a submission's limit of {minutes:g} minutes.")
             return self.runner.launch(request(job, helpers))

@@ -2,8 +2,13 @@
 
 import itertools
 import re
-from collections.abc import Collection, Iterable
+import signal
+import textwrap
+import threading
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from grader import cells
@@ -13,13 +18,29 @@ from grader.kernel.screen import Screen
 from grader.running.outline import SETTINGS
 from grader.running.program import IMPORT_SECONDS, run_statement
 from grader.running.reading import read_notebook
-from grader.running.statements import parse_cell
+from grader.running.statements import Statement, parse_cell
 
 _SECONDS = 20.0  # for one statement
 _ROUNDS = 3  # a restored statement may overwrite a name that another one needs
 # A cell that trains, downloads or needs a progress bar is run only when the learner asks.
 _SLOW = re.compile(r"\b(?:train_model|study|progress|load_gpt2)\(")
 _labels = itertools.count(1)
+
+
+@contextmanager
+def _interrupt_held() -> Iterator[None]:
+    """Let Stop take effect only after the block: a half-imported torch needs a restart."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    pressed = []
+    usual = signal.signal(signal.SIGINT, lambda *_: pressed.append(True))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if pressed:
+        raise KeyboardInterrupt
 
 
 class Gap:
@@ -120,25 +141,30 @@ class Gap:
             plan |= {at for at, s in above if s.text.startswith(SETTINGS) and not self._has_run(at)}
         return plan
 
-    def close(self) -> list[str]:
+    def _restore(self, statement: Statement) -> bool:
+        self.history.runs.append(run := Run(statement.text, failed=True))
+        run.time = min(run.time, self.screen.seen)
+        seconds = IMPORT_SECONDS if statement.imports else _SECONDS
+        with silence(), _interrupt_held() if statement.imports else nullcontext():
+            label = f"<restored {next(_labels)}>"
+            run.failed = bool(run_statement(statement, self.namespace, label, seconds))
+        return not run.failed
+
+    def close(self, before_imports: Callable[[], None]) -> list[str]:
         """Run what is cheap to run, and return the names that this has given new values."""
         restored: list[str] = []
         failed: set[int] = set()
         for _ in range(_ROUNDS):
-            for at in (plan := sorted(self._plan() - failed)):
+            if not (plan := sorted(self._plan() - failed)):
+                break
+            for at in plan:
                 statement = self.outline.statements[at]
-                self.history.runs.append(run := Run(statement.text, failed=True))
-                run.time = min(run.time, self.screen.seen)
-                seconds = IMPORT_SECONDS if statement.imports else _SECONDS
-                with silence():
-                    label = f"<restored {next(_labels)}>"
-                    run.failed = bool(run_statement(statement, self.namespace, label, seconds))
-                if run.failed:
+                if statement.imports:
+                    before_imports()
+                if not self._restore(statement):
                     failed.add(at)
                 elif not statement.imports:
                     restored += sorted(statement.binds & self.needs.keys() & self.namespace.keys())
-            if not plan:
-                break
             self._refresh()
         return list(dict.fromkeys(restored))
 
@@ -186,8 +212,7 @@ class Gap:
         source = self.outline.code[self.outline.cell_of[at]].strip()
         section = _section(self.outline.lesson.notebook, source)
         where = f" under “{section}”" if section else ""
-        start = source.partition("\n")[0]
-        start = start if len(start) < 50 else f"{start[:45]}…"
+        start = textwrap.shorten(source.partition("\n")[0], 50, placeholder=" …")
         return f"This needs `{name}`. First run the cell{where} that begins `{start}`."
 
 
@@ -200,7 +225,7 @@ def _unreadable(name: str, code: Collection[str], sure: bool) -> str:
     return ""
 
 
-def _section(notebook: Any, source: str) -> str:
+def _section(notebook: Path, source: str) -> str:
     """The heading over a cell of the lesson. A cell that has been edited is known by its start."""
     heading = ""
     for cell in read_notebook(notebook)["cells"]:

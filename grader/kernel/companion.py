@@ -1,10 +1,13 @@
 """The hooks around each cell: restore what it needs, and put a sentence in place of a traceback."""
 
+import difflib
 import re
+import traceback
 from collections.abc import Iterable
 from types import TracebackType
 from typing import Any
 
+import grader
 from course.errors import CourseError
 from course.syllabus import LESSONS, Lesson
 from course.views import shell, show_note
@@ -16,7 +19,7 @@ from grader.kernel.screen import Screen, look
 from grader.running.outline import course_names, course_statements, free_names
 
 _RUN_ABOVE = "Run the cells above this one first: Run, then Run All Above Selected Cell."
-_MOST_NAMED = 4
+_MOST_NAMED = 6
 _ABSENT = object()
 
 
@@ -27,19 +30,13 @@ def listed(names: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
 
 
-def say_restored(names: list[str], screen: Screen) -> None:
-    if names:
-        source = "as on the screen" if screen.live else "from the saved notebook"
-        show_note(f"First ran the code for {listed(names)}, {source}.".replace("`", ""))
-
-
 class Companion:
     def __init__(self, kernel: Any) -> None:
         self.kernel = kernel
         self.history = History(kernel.history_manager.input_hist_raw)
         self._running: list[Run] = self.history.runs[-1:]  # `%%time` runs a cell inside a cell
         self._before: dict[str, Any] = {}  # what a running demonstration's names held
-        self._stopped = False
+        self._stopped = self._said_set_up = False
         kernel.events.register("pre_run_cell", self._before_cell)
         kernel.events.register("post_run_cell", self._after_cell)
         caught = (NameError, KeyboardInterrupt)
@@ -54,16 +51,27 @@ class Companion:
         place = screen.outline.start_of(screen.cell + for_answers)
         return Gap(screen, self.history, self.kernel.user_ns, names, place, exact=for_answers)
 
+    def _say_set_up(self) -> None:
+        if not self._said_set_up:
+            show_note("The imports are being run for you.")
+        self._said_set_up = True
+
+    def close(self, gap: Gap) -> None:
+        """Run what the kernel lacks, and say so."""
+        if names := gap.close(self._say_set_up):
+            source = "as it is on the screen" if gap.screen.live else "from the saved notebook"
+            show_note(f"The code for {listed(names)} was run for you, {source}.".replace("`", ""))
+
     def _before_cell(self, info: Any) -> None:
         self._running.append(run := Run(info.raw_cell))
         if len(self._running) > 1:
             return
-        self._before, self._stopped = {}, False
+        self._before, self._stopped, self._said_set_up = {}, False, False
         try:
             if screen := self.screen():
                 self._prepare(run, screen)
         except KeyboardInterrupt:
-            show_note("Interrupted while restoring what this cell needs.")
+            show_note("Interrupted before this cell had what it needs. Run it again.")
         self.history.runs.append(run)
 
     def _prepare(self, run: Run, screen: Screen) -> None:
@@ -72,9 +80,15 @@ class Companion:
         is_demo = any(statement.text in demos for statement in run.statements)
         names = free_names(run.statements)
         if not is_demo:  # the learner's own variables are theirs to manage
-            read = {name for statement in run.statements for name in statement.reads}
-            names = (names & read & course_names(lesson)) - namespace.keys()
-        say_restored(self.gap(screen, names, for_answers=False).close(), screen)
+            names &= {name for statement in run.statements for name in statement.reads}
+            always = {*catalog.names(lesson), *grader.__all__}
+            names &= always | (course_names(lesson) - namespace.keys())
+        for name in names.intersection(grader.__all__) - namespace.keys():
+            namespace[name] = getattr(grader, name)  # not every lesson imports them all
+        self.close(gap := self.gap(screen, names, for_answers=False))
+        calls_answer = not names.isdisjoint(catalog.names(lesson))
+        if calls_answer and names.isdisjoint({"ready", "check"}) and (why := gap.syntax_error()):
+            show_note(f"{why}. So this cell cannot use it.".replace("`", ""))
         if is_demo:
             bound = (name for statement in run.statements for name in statement.binds)
             self._before = {name: namespace.get(name, _ABSENT) for name in bound}
@@ -95,15 +109,19 @@ class Companion:
             self._before = {}
 
     def _interrupted(self, error: KeyboardInterrupt) -> str:
+        frames = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)]
+        if any(c.co_name == "<module>" and "site-packages" in c.co_filename for c in frames):
+            return "Interrupted while a library was loading. Choose Kernel, then Restart Kernel."
         if self._before:
-            return "Interrupted. Nothing that this cell had begun is kept: run it again to finish."
+            return "Interrupted. This cell's variables are as before: run it again to finish."
         lines = learners_lines(error)
         return f"Interrupted at {lines[-1]}" if len(lines) > 1 else "Interrupted."
 
     def missing(self, name: str) -> str:
         """What to run to get a name that has no value, or "" if nothing is known to define it."""
         screen = self.screen()
-        if screen and (advice := self.gap(screen, [name], for_answers=False).what_to_run(name)):
+        gap = self.gap(screen, [name], for_answers=False) if screen else None
+        if gap and (advice := gap.syntax_error() or gap.what_to_run(name)):
             return advice
         unseen = not screen or screen.seen < 0
         if unseen and any(name in course_names(lesson) for lesson in LESSONS):
@@ -120,7 +138,15 @@ class Companion:
                 catalog.lesson_of(error.name)
         except CourseError as unknown:
             return str(unknown)
-        return self.missing(error.name)
+        return self.missing(error.name) or self._misspelt(error.name, error)
+
+    def _misspelt(self, name: str, error: NameError) -> str:
+        """Only for the cell's own lines: inside a function, the traceback says more."""
+        if not (screen := self.screen()) or len(learners_lines(error)) > 1:
+            return ""
+        known = sorted(course_names(screen.outline.lesson).union(grader.__all__) - {name})
+        near = difflib.get_close_matches(name, known, n=1, cutoff=0.75)
+        return f"Nothing is called `{name}`. Did you mean `{near[0]}`?" if near else ""
 
     def _say(self, kind: type, error: BaseException, trace: TracebackType) -> None:
         if isinstance(error, KeyboardInterrupt):

@@ -10,7 +10,7 @@ from grader import catalog, mode, progress
 from grader.checking.live import REPORTED, check_answer
 from grader.checking.verdict import Verdict
 from grader.kernel.catching_up import Gap
-from grader.kernel.companion import Companion, listed, say_restored
+from grader.kernel.companion import Companion, listed
 from grader.running.outline import course_names, fingerprint
 from grader.running.program import Program
 
@@ -32,7 +32,7 @@ def catch_up(companion: Companion, name: str, variable: str = "") -> Gap:
     screen = companion.screen(catalog.lesson_of(name))
     assert screen  # with a lesson given, there always is one
     gap = companion.gap(screen, [variable or name], for_answers=True)
-    say_restored(gap.close(), screen)
+    companion.close(gap)
     return gap
 
 
@@ -58,6 +58,12 @@ def _apart(name: str, gap: Gap) -> Judged:
     namespace = _load(name, program)
     if name in program.problems and name not in namespace:
         return Judged(_refused(name, program.problems[name]), program.code)
+    if name not in namespace:
+        advice = (
+            f"No code cell defines `{name}`. Check its spelling, and that its cell is of type "
+            f"Code. `token-school reset {name}` brings the exercise back."
+        )
+        return Judged(replace(_refused(name, advice), status="not_started"), program.code)
     return Judged(check_answer(name, namespace, anew=lambda: _load(name, program)), program.code)
 
 
@@ -70,18 +76,20 @@ def _require_run(companion: Companion, gap: Gap) -> None:
 
 def judge(companion: Companion, name: str, gap: Gap, namespace: Mapping[str, Any]) -> Judged:
     """`namespace` is the kernel's, or a copy of it with another function under `name`."""
+    REPORTED.pop(name, None)
     if problem := gap.syntax_error():
         return Judged(_refused(name, problem), gap.outline.code[: gap.screen.cell + 1])
     is_own = namespace is gap.namespace
     if is_own and (gone := gap.gone()):
-        note = f"The kernel still holds an earlier {listed(gone)}, which this check left out."
-        return _apart(name, gap).noting(note)
+        deleted = [each for each in gone if each != name and not gap.needs[each]]
+        judged = _apart(name, gap)
+        return judged.noting(f"No cell defines {listed(deleted)} any more.") if deleted else judged
     ran = companion.history.code
     anew = partial(_load, name, Program(ran, gap.outline.lesson)) if is_own else None
     judged = Judged(check_answer(name, namespace, anew=anew), ran)
     if judged.verdict.status != "passed":
         _require_run(companion, gap)
-        if is_own and gap.has_failed(name):
+        if is_own and (gap.has_failed(name) or name not in namespace):
             return _apart(name, gap)
     if is_own and (below := gap.from_below()):
         if judged.verdict.status != "passed":

@@ -22,7 +22,10 @@ from grader.running.outline import Outline, course_statements, free_names
 from grader.running.program import IMPORT_SECONDS
 from grader.running.statements import parse_cell
 
-SCRATCH_SECONDS = 3.0  # of processor time, for code that no answer is seen to need
+# In seconds of processor time, for code that no answer is seen to need.
+SCRATCH_SECONDS = 3.0
+LOADING_SECONDS = 15.0  # if it imports, or leaves a file that an answer may read
+_LOADS_OR_SAVES = re.compile(r"\bimport |\b(?:open|dump|save\w*|write\w*)\(")
 
 Attempter = Callable[[str, Mapping[str, Any], int], None]  # an exercise, a namespace and a cell
 Announcer = Callable[[int, float], None]  # a step that begins, and the seconds that it may take
@@ -30,6 +33,7 @@ Announcer = Callable[[int, float], None]  # a step that begins, and the seconds 
 
 @dataclass(frozen=True)
 class Step:
+    key: int  # the same whichever exercises are asked for
     cell: int
     source: str
     seconds: float
@@ -51,7 +55,8 @@ class Replay:
         """Whether any code of the learner's could be this answer."""
         outline = self.outline
         own = [s.text for at, s in enumerate(outline.statements) if not outline.is_course(at)]
-        return any(re.search(rf"\b{name}\b|import \*|get_ipython|exec\(", text) for text in own)
+        signs = re.compile(rf"\b{name}\b|import \*|magic\('(?:run|store)|exec\(")
+        return any(map(signs.search, own))
 
     def _steps(self) -> Iterator[Step]:
         outline = self.outline
@@ -65,21 +70,26 @@ class Replay:
         for at in sorted(kept):
             if not outline.is_course(at) and not outline.statements[at].defines:
                 kept |= outline.requirements(free_names([outline.statements[at]]), at)
-        kept = {at for at in kept | needed if not outline.statements[at].installs}
+        kept |= needed
 
-        def step(cell: int, source: str, positions: Collection[int]) -> Step:
-            slow = any(at in needed or outline.statements[at].imports for at in positions)
-            return Step(cell, source, IMPORT_SECONDS if slow else SCRATCH_SECONDS, len(positions))
+        def step(key: int, cell: int, source: str, positions: Collection[int]) -> Step:
+            working = [at for at in positions if not outline.statements[at].defines]
+            seconds = SCRATCH_SECONDS
+            if any(at in needed and not outline.statements[at].imports for at in working):
+                seconds = IMPORT_SECONDS
+            elif any(_LOADS_OR_SAVES.search(outline.statements[at].text) for at in working):
+                seconds = LOADING_SECONDS
+            return Step(key, cell, source, seconds, len(positions))
 
         for cell, source in enumerate(outline.code[: last + 1]):
             positions = outline.positions_in(cell)
-            # IPython may run what we cannot read, such as `cd data` or a magic's own language.
-            unread = isinstance(parse_cell(source), str) and "install" not in source
+            # IPython may run what we cannot read, such as `cd data`.
+            unread = isinstance(parse_cell(source), str)
             if unread or (self.whole_cells and positions and kept.issuperset(positions)):
-                yield step(cell, source, positions)
+                yield step(-1 - cell, cell, source, positions)
             else:
                 for at in filter(kept.__contains__, positions):
-                    yield step(cell, outline.statements[at].text, [at])
+                    yield step(at, cell, outline.statements[at].text, [at])
 
     def run(
         self,
@@ -98,10 +108,10 @@ class Replay:
 
         unchecked = {name: self.outline.unchecked(name) for name in self.names}
         with silence(), quiet_shell() as shell:
-            for cell, numbered in groupby(enumerate(steps), key=lambda pair: pair[1].cell):
-                for number, step in numbered:
-                    (heartbeat := partial(announce, number, step.seconds))()
-                    ran = number not in skip and self._run(shell, step, attempt, heartbeat)
+            for cell, parts in groupby(steps, key=lambda step: step.cell):
+                for step in parts:
+                    (heartbeat := partial(announce, step.key, step.seconds))()
+                    ran = step.key not in skip and self._run(shell, step, attempt, heartbeat)
                     self.cut_short |= not ran and step.statements > 1
                 for name in self.names:
                     if unchecked[name] == cell:

@@ -1,38 +1,49 @@
 """A folder in which a learner's scratch work can run again without changing their own files."""
 
-import os
 import re
 import shutil
 import tempfile
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 
-_MOST_BYTES = 256 << 20
-_MOST_FILES = 2_000
+_MOST_BYTES = 64 << 20
+_MOST_ENTRIES = 2_000
+_UP = re.compile(r"(?<!\.)\.\.(?!\.)|\.parent\b|dirname")
 
 
-def _named_files(folder: Path, code: Sequence[str]) -> Iterator[Path]:
-    """The modules beside a notebook, and the files and folders whose names its code holds."""
-    text = "\n".join(code)
-    for entry in sorted(folder.iterdir(), key=Path.is_dir):
-        named = re.search(rf"(?<![\w.]){re.escape(entry.name)}(?!\w)", text)
-        if entry.is_file() and (named or entry.suffix == ".py"):
-            yield entry
-        elif named:
-            yield from (Path(top, name) for top, _, names in os.walk(entry) for name in names)
+def _mirror(folder: Path, copy: Path, text: str) -> None:
+    """Copy a folder, beginning with what `text` names. What does not fit is linked instead."""
+    room, entries, waiting = _MOST_BYTES, _MOST_ENTRIES, deque([folder])
+    while waiting and entries > -_MOST_ENTRIES:
+        with suppress(OSError):
+            inside = sorted(waiting.popleft().iterdir(), key=lambda path: path.stem not in text)
+            for path in inside[:_MOST_ENTRIES]:
+                entries -= 1
+                target, is_tool = copy / path.relative_to(folder), path.name.startswith(".")
+                with suppress(OSError):
+                    if entries > 0 and path.is_file() and (size := path.stat().st_size) <= room:
+                        room -= size
+                        shutil.copy(path, target)
+                    elif entries > 0 and path.is_dir() and not (is_tool or path.is_symlink()):
+                        target.mkdir()
+                        waiting.append(path)
+                    else:
+                        target.symlink_to(path)
 
 
 @contextmanager
-def scratch_copy(folder: Path | None, code: Sequence[str]) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        room = _MOST_BYTES
-        for path in islice(_named_files(folder, code), _MOST_FILES) if folder else ():
-            with suppress(OSError):
-                if folder and path.is_file() and (size := path.stat().st_size) <= room:
-                    room -= size
-                    copy = scratch / path.relative_to(folder)
-                    copy.parent.mkdir(parents=True, exist_ok=True)
-                    shutil.copy(path, copy)
-        yield Path(scratch)
+def scratch_copy(folder: Path, code: Sequence[str]) -> Iterator[tuple[Path, list[str]]]:
+    """A copy of a notebook's folder, and the code with the copy's path in place of the folder's."""
+    text = "\n".join(code)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as parent:
+        (copy := Path(parent, folder.name or "work")).mkdir()
+        _mirror(folder, copy, text)
+        with suppress(OSError):  # so that `../data` leads where it did
+            for path in islice(folder.parent.iterdir(), _MOST_ENTRIES if _UP.search(text) else 0):
+                if path != folder:
+                    Path(parent, path.name).symlink_to(path)
+        paths = (folder.as_posix(), copy.as_posix())
+        yield copy, [source.replace(*paths) if folder.name else source for source in code]

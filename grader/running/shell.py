@@ -1,15 +1,21 @@
 """An IPython shell with no screen, in which a saved notebook's cells run as they do in Jupyter."""
 
 import atexit
+import os
+import re
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
+from unittest.mock import patch
 
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
+
+_INSTALLER = re.compile(r"\b(?:pip3?|conda|mamba|uv|apt|brew)\b.*\b(?:un)?install\b")
+_OFFLINE = {"PIP_NO_INDEX": "1", "UV_OFFLINE": "1", "CONDA_OFFLINE": "1"}  # for other routes
 
 
 class _Shell(InteractiveShell):
@@ -26,9 +32,9 @@ class _Shell(InteractiveShell):
         raise SystemExit
 
     def system(self, command: str) -> None:
-        nowhere = subprocess.DEVNULL
-        expanded = self.var_expand(command, depth=1)
-        subprocess.call(expanded, shell=True, stdin=nowhere, stdout=nowhere, stderr=nowhere)
+        if not _INSTALLER.search(expanded := self.var_expand(command, depth=1)):
+            nowhere = subprocess.DEVNULL
+            subprocess.call(expanded, shell=True, stdin=nowhere, stdout=nowhere, stderr=nowhere)
 
 
 @contextmanager
@@ -39,7 +45,8 @@ def quiet_shell() -> Iterator[InteractiveShell]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as settings:
         shell = (_Shell.instance if first else _Shell)(config=config, ipython_dir=settings)
         try:
-            yield shell
+            with patch.dict(os.environ, _OFFLINE):
+                yield shell
         finally:
             sys.modules["__main__"] = main
             atexit.unregister(shell.atexit_operations)

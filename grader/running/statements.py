@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 _WRAPPERS = ("time", "capture", "prun")  # magics that only run the code they are given
-_INSTALLER = re.compile(r"(?:\b|\\n)(?:pip3?|conda|mamba|uv|apt|brew)\b.*\b(?:un)?install\b")
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _BRANCHING = (ast.If, ast.Try, ast.While, ast.Match)
 
@@ -39,10 +38,6 @@ class Statement:
     def is_conditional(self) -> bool:
         """Whether it may run without binding its names."""
         return bool(self.sets_globals) or isinstance(self.node, _BRANCHING)
-
-    @property
-    def installs(self) -> bool:
-        return not self.defines and bool(_INSTALLER.search(self.text))
 
 
 def _root(target: ast.expr) -> str | None:
@@ -133,8 +128,9 @@ def _parse(source: str) -> Iterator[Statement]:
         tree = ast.parse(source)
     for node in tree.body:
         name, *arguments = _magic(node) or [""]
-        if name in _WRAPPERS and arguments:
-            yield from _parse(arguments[-1])
+        inner = parse_cell(arguments[-1]) if name in _WRAPPERS and arguments else ""
+        if not isinstance(inner, str):  # which it is when the magic has options
+            yield from inner
         elif name == "run" and arguments and (script := re.search(r"(\w+)\.py\b", arguments[0])):
             yield from _parse(f"from {script[1]} import *")
         else:

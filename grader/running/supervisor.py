@@ -5,6 +5,7 @@ import os
 import queue
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from collections import Counter
@@ -68,9 +69,9 @@ def subprocess_launcher(job: Job) -> Iterator[IO[bytes]]:
     command = [sys.executable, "-P", "-B", "-m", "grader.running.worker"]
     env = {**os.environ, "TOKEN_SCHOOL_WORKSPACE": str(find_workspace()), "MPLBACKEND": "agg"}
     with ExitStack() as stack:
-        folder = Path(job.folder) if job.folder else None
-        if job.way != "needed":
-            folder = stack.enter_context(scratch_copy(folder, job.code))
+        own = job.folder or stack.enter_context(tempfile.TemporaryDirectory())
+        folder, code = stack.enter_context(scratch_copy(Path(own), job.code))
+        job = replace(job, code=code, folder=str(folder))
         pipe = subprocess.PIPE
         process = subprocess.Popen(command, stdin=pipe, stdout=pipe, cwd=folder, env=env)
         stack.callback(end_with_children, process)

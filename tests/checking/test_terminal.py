@@ -123,3 +123,14 @@ def test_importing_the_grader_loads_nothing_heavy():
     code = "import sys; from grader import check, hint, mine, ready, solution; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()
     assert not {"torch", "nbgrader", "numpy", "IPython", "tiktoken"}.intersection(loaded)
+
+
+def test_what_is_remembered_between_calls_is_named_only_if_it_is_the_cause(tmp_path):
+    right = reference.answer_source("merge").replace("def merge", "def join")
+    cached = f"{right}\nSEEN = {{}}\ndef merge(word, pair):\n    return SEEN.setdefault(KEY, VALUE)"
+    stale = cached.replace("KEY", "word").replace("VALUE", "join(word, pair)")
+    row = results(save(answered(2, solved=False, merge=stale), tmp_path))["merge"]
+    assert (row["mistake"], "`SEEN`" in row["message"]) == ("remembered_between_calls", True)
+    other = cached.replace("KEY", "(word, pair)").replace("VALUE", "join(word, pair)[::-1]")
+    row = results(save(answered(2, solved=False, merge=other), tmp_path))["merge"]
+    assert row["status"] == "failed" and row["mistake"] != "remembered_between_calls"

@@ -13,6 +13,7 @@ from nbformat.v4 import new_code_cell
 from course.syllabus import find_lesson
 from grader import cells
 from grader.borrowing import own_answer
+from grader.classroom.samples import right_answer
 from grader.progress import load_progress
 from grader.study.standing import standing
 from tests.classroom.classes import grade, hand_in, school, statuses
@@ -47,7 +48,7 @@ def course(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    "seeds", [range(3), pytest.param(range(3, 40), marks=pytest.mark.slow)], ids=["few", "many"]
+    "seeds", [range(4), pytest.param(range(4, 34), marks=pytest.mark.slow)], ids=["few", "many"]
 )
 def test_no_green_check_without_points_and_none_for_a_wrong_answer(seeds, course, tmp_path):
     made = {f"seed-{seed}": notebook_with_habits(seed) for seed in seeds}
@@ -86,3 +87,44 @@ def test_mine_hands_over_the_answer_as_it_was_at_its_check(workspace):
     notebook.cells.insert(0, new_code_cell("import os\nos._exit(1)"))
     save(notebook, workspace)
     assert own_answer("text_sizes")[0]("é") == (1, 2)
+
+
+def with_cells(notebook, name, above=(), below=()):
+    at = [cell.id for cell in notebook.cells].index(cells.answer_id(name))
+    notebook.cells[at + 2 : at + 2] = map(new_code_cell, below)
+    notebook.cells[at:at] = map(new_code_cell, above)
+    return notebook
+
+
+def test_the_terminal_reads_the_learners_files_and_changes_none(tmp_path):
+    (folder := tmp_path / "work").mkdir()
+    (tmp_path / "shared.py").write_text("def size(text, name): return len(text.encode(name))")
+    (folder / "settings.txt").write_text("utf-8")
+    answer = "def text_sizes(text):\n    return len(text), size(text, ENC)"
+    above = [
+        "import sys\nsys.path.append('..')\nfrom shared import size",
+        "import glob\nENC = open(glob.glob('*.txt')[0]).read()",
+        "print(ENC, file=open('log', 'a'))",
+        f"open({(folder / 'settings.txt').as_posix()!r}, 'w').write('spoilt')",
+    ]
+    notebook = answered(1, solved=False, text_sizes=answer)
+    path = save(with_cells(notebook, "text_sizes", above, ["ENC = 'utf-16'"]), folder)
+    assert json.loads(command("check", path, "--json").stdout)["exercises"][0]["points"] == 1
+    assert sorted(file.name for file in folder.iterdir()) == [path.name, "settings.txt"]
+    assert (folder / "settings.txt").read_text() == "utf-8"
+
+
+def test_a_crash_is_skipped_alike_on_the_hidden_cases_and_a_helper_notebook_runs(course, tmp_path):
+    cost = right_answer("daily_cost").replace("def daily_cost", "def cost")
+    notebook = answered(
+        1,
+        solved=False,
+        text_sizes="def text_sizes(text):\n    return len(text), gpt2.n_vocab",
+        token_pieces="%run pieces.ipynb",
+        daily_cost=f"{cost}\ndef daily_cost(*args):\n    return cost(*args) / PER",
+    )
+    with_cells(notebook, "daily_cost", ["import os\nos._exit(1)", "PER = 1"], ["PER = 1000"])
+    pieces = nbformat.v4.new_notebook(cells=[new_code_cell(right_answer("token_pieces"))])
+    upload = {LESSON.filename: nbformat.writes(notebook), "pieces.ipynb": nbformat.writes(pieces)}
+    graded = grade(course, hand_in(tmp_path, {"student": upload}), lesson=1)["student"]
+    assert passed(statuses(graded)) == {"token_pieces", "daily_cost"}

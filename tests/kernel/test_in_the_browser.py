@@ -61,6 +61,17 @@ def test_a_check_judges_the_screen(lab, workspace):
     assert "cannot run: SyntaxError on line 1" in said(lab, CHECK)
     lab.run_cell(answer)
     assert "cannot run: SyntaxError on line 1" in said(lab, CHECK)
+    assert "cannot run: SyntaxError" in said(lab, "shares = []")
+    trial = lab.add_cell(len(lab.sources()), 'merge(*failing_case("merge"))')
+    assert "no failing case to give" in said(lab, trial)
+    lab.type_into(answer, MERGE.replace("def merge", "def marge"))
+    assert "No code cell defines merge" in said(lab, CHECK)
+
+    lab.type_into(answer, OVERLAPPING_MERGE)
+    assert "Overlapping merge" in said(lab, CHECK)
+    lab.type_into(answer, MERGE)
+    assert "(b'aa', b'a')" in said(lab, trial)
+    lab.delete_cell(trial)
 
     lab.type_into(answer, OVERLAPPING_MERGE)
     lab.run_cell(answer)
@@ -95,6 +106,10 @@ def test_coming_back_needs_no_cell_but_the_one_in_hand(lab, workspace):
 
     slip = lab.add_cell(lab.index(CHECK) + 1, 'hint("merg")')
     assert said(lab, slip).strip() == "There is no exercise 'merg'. Did you mean 'merge'?"
+    lab.type_into(slip, 'chek("merge")')
+    assert said(lab, slip).strip() == "Nothing is called `chek`. Did you mean `check`?"
+    lab.type_into(slip, "show_progress()")
+    assert "7 of 7 exercises" in said(lab, slip)
     lab.type_into(slip, 'load_corpus("novel")')
     assert "\n" not in (text := said(lab, slip).strip()) and "en_novel" in text
     waits = (
@@ -158,9 +173,10 @@ def test_no_typed_answer_is_lost(lab, workspace):
     # The file changes in the moment before the typing would have been saved.
     lab.page.route("**/api/contents/**", lambda route: route.abort())
     lab.type_into("def merge(", "def merge(word, pair): 'in a race'")
-    assert command("reset", 2).returncode == 0
+    assert command("reset", "build_ranks").returncode == 0
     lab.page.unroute("**/api/contents/**")
-    lab.wait_until(lambda: "raise NotImplementedError" in lab.source("def merge("))
+    lab.wait_until(lambda: "raise NotImplementedError" in lab.source("def build_ranks("))
+    lab.wait_until(lambda: "in a race" in saved("merge"))
     assert "in a race" in backups()
     expect(lab.page.get_by_text("Your last edits are in")).to_be_visible()
 

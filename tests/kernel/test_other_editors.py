@@ -71,3 +71,10 @@ def test_with_no_file_a_cell_that_was_not_run_is_named_and_erases_no_pass(run, w
     assert run('hint("merg")') == "There is no exercise 'merg'. Did you mean 'merge'?"
     assert run("check(merg)") == "There is no exercise 'merg'. Did you mean 'merge'?"
     assert "NameError" in run("a_name_of_my_own")
+
+
+def test_mine_says_that_a_passing_answer_is_not_saved(run, workspace):
+    save(answered(2, solved=False), workspace)
+    run(reference.answer_source("build_ranks"))
+    assert "build_ranks: passed" in run('check("build_ranks")')
+    assert "the one that passed is not saved: save lesson 2" in run('mine("build_ranks")')

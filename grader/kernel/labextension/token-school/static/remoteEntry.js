@@ -12,7 +12,7 @@
 
   const codeCells = (model) => [...model.cells].filter((cell) => cell.type === "code");
   const sourceOf = (cell) => cell.sharedModel.getSource();
-  const allText = (model) => JSON.stringify([...model.cells].map(sourceOf));
+  const allText = (model) => JSON.stringify([...model.cells].map((c) => [c.id, sourceOf(c)]));
   const usesGrader = (code) => code.some((source) => /^from grader import .*\bcheck\b/m.test(source));
   const isLesson = (model) => Boolean(model.getMetadata("token_school"));
 
@@ -35,7 +35,7 @@
     };
   }
 
-  function keepInStepWithFile(app, context) {
+  function keepInStepWithFile(app, panel, context) {
     const { contents } = app.serviceManager;
     const { model } = context;
     let savedText = allText(model);
@@ -55,7 +55,10 @@
     }
 
     async function fileHasChanged() {
-      const file = await contents.get(context.path, { content: false, hash: true });
+      const file = await contents.get(context.path, { content: false, hash: true }).catch((error) => {
+        if (error.response?.status !== 404) throw error;
+        return context.contentsModel; // it has been moved away, and the next edit saves it again
+      });
       const known = context.contentsModel;
       const key = file.hash && known.hash ? "hash" : "last_modified";
       return file[key] !== known[key];
@@ -63,9 +66,10 @@
 
     async function keepTypedCopy() {
       const parts = context.path.split("/");
-      const name = parts.pop().replace(/(\.ipynb)?$/, "");
+      const name = parts.pop().replace(/\.ipynb$/, "");
       const folder = [...parts, "backups"].join("/");
-      const path = `${folder}/${name} unsaved ${new Date().toISOString().replaceAll(":", "")}.ipynb`;
+      const time = new Date().toISOString().replaceAll(":", "");
+      const path = `${folder}/${name} unsaved ${time}.ipynb`;
       await contents.save(folder, { type: "directory" });
       await contents.save(path, { type: "notebook", format: "json", content: model.toJSON() });
       return path;
@@ -73,17 +77,27 @@
 
     async function reload() {
       await contents.get(context.path, { type: "notebook" }); // a damaged file stops it here
-      let copy;
-      while (allText(model) !== savedText) {
-        const typed = allText(model);
-        copy = await keepTypedCopy();
-        savedText = typed;
-      }
+      const before = new Map(JSON.parse(savedText));
+      const copy = allText(model) !== savedText && (await keepTypedCopy());
+      const place = panel.content.activeCell?.model?.id;
+      const typed = new Map(JSON.parse(allText(model)));
       await context.revert();
       savedText = allText(model);
+      // An edit goes back into its cell, unless the file has changed that very cell.
+      for (const cell of model.cells) {
+        const edit = typed.get(cell.id) ?? sourceOf(cell);
+        if (before.get(cell.id) === sourceOf(cell) && edit !== sourceOf(cell)) {
+          cell.sharedModel.setSource(edit);
+        }
+      }
+      const index = [...model.cells].findIndex(({ id }) => id === place);
+      if (index >= 0 && !panel.isDisposed) {
+        panel.content.activeCellIndex = index;
+        panel.content.scrollToItem(index).catch(() => {});
+      }
       const kept = copy ? ` Your last edits are in ${copy}` : "";
       await app.commands.execute("apputils:notify", {
-        message: `The lesson's file changed, and is shown anew.${kept}`,
+        message: `The file changed, so it was opened again.${kept}`,
         options: { autoClose: copy ? false : 5000 },
       });
     }
@@ -118,13 +132,13 @@
     activate(app) {
       const watched = new WeakSet(); // two views of a notebook share its context
       app.docRegistry.addWidgetExtension("Notebook", {
-        createNew(_panel, context) {
+        createNew(panel, context) {
           if (watched.has(context)) return;
           watched.add(context);
           context.sessionContext.kernelChanged.connect((_, { newValue }) => {
             if (newValue) sendCodeWithEachRun(newValue, context.model);
           });
-          context.ready.then(() => keepInStepWithFile(app, context));
+          context.ready.then(() => keepInStepWithFile(app, panel, context));
         },
       });
     },
