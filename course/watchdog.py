@@ -12,12 +12,16 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from types import FrameType
 from typing import Any, Self
 
 MOST_MEMORY = 1 << 30  # bytes by which guarded code may grow the process
 _TICK = 0.02
 _GRACE = 0.25  # how long code has to unwind before it is taken to have swallowed the exception
+_LOADING = 20.0  # the most seconds of importing and compiling that one limit leaves out
+_COMPILER = str(Path("torch", "_dynamo", "convert_frame.py"))
+_ONE_MODULE = 1.0  # an import that finds no new module in this time is a loop like any other
 _OURS = ("course", "grader", "contextlib")
 
 
@@ -31,7 +35,10 @@ def patience(seconds: float) -> float:
 
 
 class time_limit:  # lower case, like the standard library's context managers
-    """Raise `Overrun` in the block once it has computed for `seconds`, or hoards memory."""
+    """Raise `Overrun` in the block once it has computed for `seconds`, or hoards memory.
+
+    Imports and torch's compiler are not counted: some plain functions load it on first use.
+    """
 
     def __init__(self, seconds: float) -> None:
         self.cause = ""  # "time" or "memory", once the block has been stopped
@@ -39,11 +46,18 @@ class time_limit:  # lower case, like the standard library's context managers
         self._fired = 0.0
         self._memory: int | None = None
         self._handler: Any = None
+        self._excused = (0.0, 0.0)  # spent on loading, by the clock and by the processor
+        self._modules = (len(sys.modules), -math.inf)  # how many there are, and since when
         self.restart(seconds)
 
-    def restart(self, seconds: float) -> None:
+    def _clocks(self) -> tuple[float, float]:
+        wall, cpu = self._excused
+        return time.monotonic() - wall, time.process_time() - cpu
+
+    def restart(self, seconds: float, memory_share: float = 1.0) -> None:
         """Give the block a new allowance from now."""
-        self._allowance = (seconds, time.monotonic(), time.process_time())
+        self._memory_share = memory_share
+        self._allowance = (seconds, *self._clocks())
 
     @contextmanager
     def paused(self) -> Iterator[None]:
@@ -88,29 +102,48 @@ class time_limit:  # lower case, like the standard library's context managers
 
     def _out_of_time(self) -> bool:
         seconds, wall_start, cpu_start = self._allowance
-        wall = time.monotonic() - wall_start
+        wall, cpu = self._clocks()
+        wall, cpu = wall - wall_start, cpu - cpu_start
         # Processor time counts every thread, so it can run ahead of the clock.
-        return min(wall, time.process_time() - cpu_start) > seconds or wall > patience(seconds)
+        return min(wall, cpu) > seconds or wall > patience(seconds)
 
     def _out_of_memory(self) -> bool:
-        if time.monotonic() - self._allowance[1] < 0.1 or self._allowance[0] == math.inf:
+        if self._clocks()[0] - self._allowance[1] < 0.1 or self._allowance[0] == math.inf:
             return False
         import psutil
 
         used = psutil.Process().memory_info().rss
         self._memory = self._memory or used
-        return used - self._memory > MOST_MEMORY
+        return used - self._memory > MOST_MEMORY * self._memory_share
+
+    def _loading(self, frame: FrameType | None) -> bool:
+        now = time.process_time()
+        if len(sys.modules) > self._modules[0]:
+            self._modules = (len(sys.modules), now)
+        if self._excused[1] > _LOADING or self._excused[0] > patience(_LOADING):
+            return False
+        growing = now - self._modules[1] < _ONE_MODULE
+        while frame is not None and frame is not self._owner:
+            file = frame.f_code.co_filename
+            if file.endswith(_COMPILER) or (growing and file == "<frozen importlib._bootstrap>"):
+                return True
+            frame = frame.f_back
+        return False
 
     def _may_stop(self, frame: FrameType | None) -> bool:
         here = frame is not None and frame.f_code.co_filename == __file__
         return not (here or self._done.is_set() or time.monotonic() - self._fired < _GRACE)
 
     def _alarm(self, _number: int, frame: FrameType | None) -> None:
-        if self._out_of_time() and self._may_stop(frame):
+        if self._out_of_time() and self._may_stop(frame) and not self._loading(frame):
             raise self._exception("time")
 
     def _watch(self) -> None:
+        wall, cpu = self._clocks()
         while not self._done.wait(_TICK):
+            if self._loading(sys._current_frames().get(self._thread)):
+                self._excused = (time.monotonic() - wall, time.process_time() - cpu)
+            wall, cpu = self._clocks()
             cause = "time" if self._out_of_time() else "memory" if self._out_of_memory() else ""
             # The signal, where there is one, does the timing: two exceptions must not overlap.
             if cause == "time" and self._handler is not None:

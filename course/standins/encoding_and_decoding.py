@@ -1,6 +1,6 @@
 """tiktoken's encoder and Hugging Face's decoder, behind lesson 3's signatures."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 import regex
@@ -9,6 +9,7 @@ from tokenizers import decoders
 
 from course.errors import CourseError
 from course.exchange import spell
+from course.standins._types import require
 from course.types import FrozenDict, Ranks, Tokens
 from course.vocabularies import VOCABULARIES, load_encoding, load_pattern
 
@@ -63,6 +64,7 @@ def _table(ranks: Ranks) -> _Table:
 
 
 def _encoding(ranks: Ranks, pattern: str) -> tiktoken.Encoding:
+    require("ranks", ranks, Mapping)
     name = _SHIPPED.get(getattr(ranks, "source", ""))
     if name and pattern in (_WHOLE, load_pattern(name)):
         return load_encoding(name)
@@ -79,10 +81,12 @@ def _known(ids: list[int]) -> list[int]:
 
 
 def encode_piece(piece: bytes, ranks: Ranks) -> list[int]:
+    require("piece", piece, bytes)
     return _known(_encoding(ranks, _WHOLE)._encode_single_piece(piece)) if piece else []
 
 
 def encode(text: str, ranks: Ranks, pattern: str) -> list[int]:
+    require("text", text, str)
     if pattern in _PATTERNS:
         return _known(_encoding(ranks, pattern).encode_ordinary(text))
     # tiktoken's engine reads some patterns differently, and panics on an empty match.

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 import regex
 from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 
+from course.standins._types import require
 from course.types import Pair
 
 # The library works on characters, so each byte is spelled as the character of the same number.
@@ -14,6 +15,7 @@ _BYTES = [chr(byte) for byte in range(256)]
 
 
 def train(text: str, vocab_size: int, pattern: str) -> list[Pair]:
+    require("text", text, str)
     counts = Counter(match[0] for match in regex.finditer(pattern, text))
     edge = "\u0100"
     lines = ((word.encode().decode("latin-1") + edge) * count for word, count in counts.items())

@@ -126,7 +126,7 @@ def _failure(error: BaseException, name: str, case: Case) -> Outcome:
     if owner := _unwritten(error, name):
         return Outcome("stub" if owner == name else "waiting", owner, lines=lines)
     summary = traceback.TracebackException(type(error), error, None, compact=True)
-    summary.__notes__ = None  # type: ignore[assignment]  # they would come last, after the message
+    summary.__notes__ = None  # they would come last, after the message
     message = list(summary.format_exception_only())[-1].strip()[:300]
     classes = [cls.__name__ for cls in type(error).__mro__]
     if type(error) is re.error:  # Python 3.13 renamed it, and a mistake is known by its marks
@@ -213,7 +213,8 @@ def run_cases(
     """Run `namespace[name]` on the cases that `seed` draws, or on the one numbered `only`.
 
     `trusted` lets the answer live in `solutions`. `before` is called ahead of each case with the
-    attempt so far, and returns the seconds to allow, or 0 to stop there.
+    attempt so far, and returns the seconds to allow, or 0 to stop there. A case that is given
+    less than its own seconds is given less memory too.
     """
     answer = namespace.get(name)
     if problem := _unusable(answer, name, parameters):
@@ -233,7 +234,9 @@ def run_cases(
                     if not (seconds := before(case, attempt) if before else case.seconds):
                         break
                     given.append(fresh(case.args))
-                    limit.restart(min(seconds, deadline - time.process_time()))
+                    # One step of a list that doubles cannot be interrupted, so haste needs both.
+                    share = 0.25 if seconds < case.seconds else 1.0
+                    limit.restart(min(seconds, deadline - time.process_time()), share)
                     outcome = _observe(answer, name, case, given[-1], watch)
                     if limit.cause:
                         break

@@ -13,6 +13,10 @@ from grader.checking.plain import plain, type_name
 # The libraries that would do a learner's tokenizing for them.
 TOKENIZERS = ("tiktoken", "CoreBPE", "tokenizers", "transformers", "sentencepiece", "rustbpe")
 
+# For an input that is long only to stop recursion. Where no speed is asked for, a right answer may
+# take quadratic time. A loop that never ends has nearly always shown on a short input before it.
+LONG_INPUT_SECONDS = 20.0
+
 _NOTES: ContextVar[dict[str, Any]] = ContextVar("notes")
 
 

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Set
 from typing import Any
 
 _ATOMS = frozenset({bool, int, float, str, bytes, type(None)})
+_EXACT = _ATOMS - {float}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -65,6 +66,22 @@ def _key(value: Any) -> Any:
     return key
 
 
+def bulk(value: Any, most: int) -> int:
+    """About how many items plain data holds, at every depth. The count stops once past `most`."""
+    count, waiting = 1, [value]
+    while waiting and count <= most:
+        part = waiting.pop()
+        if isinstance(part, str | bytes):
+            count += len(part) // 4
+        elif isinstance(part, Array):
+            count += len(part.values)
+        elif isinstance(part, list | tuple | frozenset | dict):
+            count += len(part)
+            if count <= most:
+                waiting += [*part, *part.values()] if isinstance(part, dict) else part
+    return count
+
+
 def type_name(value: Any) -> str:
     if isinstance(value, Array | Opaque):
         return value.kind
@@ -80,6 +97,8 @@ def equal(actual: Any, expected: Any, tolerance: float = 0.0) -> bool:
     if type(actual) is not type(expected):
         return False
     if isinstance(expected, list | tuple):
+        if len(kinds := set(map(type, expected))) == 1 and kinds <= _EXACT:
+            return bool(actual == expected) and kinds.issuperset(map(type, actual))
         return len(actual) == len(expected) and all(
             equal(a, e, tolerance) for a, e in zip(actual, expected)
         )

@@ -7,6 +7,7 @@ import threading
 import pytest
 
 from grader import catalog, reference
+from grader.checking import causes
 from grader.checking.attempt import run_cases
 from grader.checking.live import check_answer
 from grader.checking.report import as_html, as_text
@@ -38,7 +39,7 @@ def merge_with(body):
 
 @pytest.fixture
 def short_fuse(monkeypatch):
-    for case in catalog.cases("merge"):
+    for case in catalog.cases("merge", 0):
         monkeypatch.setattr(case, "seconds", 0.1)
 
 
@@ -49,8 +50,24 @@ def test_a_mistake_written_another_way_is_named_with_the_smallest_input():
     assert rows == {"word": "|a|a|a|", "pair": "|a|a|", "expected": "|aa|a|", "yours": "|aa|aa|"}
 
 
-@pytest.mark.parametrize("body", ["return ()", "return word", "return word[99]", "return pair"])
-def test_an_unknown_mistake_gets_no_name(body):
+@pytest.mark.parametrize(
+    ("body", "mistake"),
+    [
+        ("return ()", "tokens_lost"),
+        ("return word", "nothing_joined"),
+        ("return word[99]", "reads_past_the_end"),
+        ("return pair", "tokens_lost"),
+    ],
+)
+def test_an_unknown_mistake_is_named_by_what_is_true_of_it(body, mistake):
+    found = merge_with(body)
+    assert (found.status, found.mistake) == ("failed", mistake)
+
+
+@pytest.mark.parametrize("body", ["return ()", "return word", "return word[99_999]", "return pair"])
+def test_fingerprints_alone_give_an_unknown_mistake_no_name(body, monkeypatch):
+    monkeypatch.setattr(catalog, "explanation", lambda name: None)  # no rule is to cover one up
+    monkeypatch.setattr(causes, "common", None)
     found = merge_with(body)
     assert (found.status, found.mistake) == ("failed", None)
 

@@ -50,5 +50,5 @@ def further_cases() -> Iterator[Case]:
     yield _real(" counterrevolutionaries counterrevolutionary", "r50k_base")
     # Too many pre-tokens for recursion, and too long a text to be cut into blocks unseen.
     ranks = FrozenDict({b"a": 0, b"b": 1, b",": 2, b"ab": 3})
-    yield Case(",a,ab" * 1250, ranks, "[ab]+|,", view=view(ranks), observe=unwatched, seconds=1)
+    yield Case(",a,ab" * 1250, ranks, "[ab]+|,", view=view(ranks), observe=unwatched)
     yield case("ab\nab", table(b"ab"), "[ab]+$|.")  # a flag would change `$` or `.`

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from itertools import product
 from random import Random
 
-from grader.checking.cases import Case, Exercise
+from grader.checking.cases import LONG_INPUT_SECONDS, Case, Exercise
 
 SPLITS = ("1", "12", "1|2", "1|23", "12|3", "12|34", "1|2|3", "123|4", "1|234", "12|3|45")
 
@@ -30,7 +30,7 @@ def cases(rng: Random) -> Iterator[Case]:
         yield Case([split.split("|")])
     yield Case((("1", "23"), ("45",)))
     yield Case([["1", "2" * 300]])
-    yield Case([["1", "23"]] + [["12"]] * 5_000)
+    yield Case([["1", "23"]] + [["12"]] * 5_000, seconds=LONG_INPUT_SECONDS)
 
 
 EXERCISE = Exercise(

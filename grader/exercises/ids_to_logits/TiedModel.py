@@ -4,13 +4,7 @@ from typing import Any
 
 from grader.checking.cases import Case, Exercise, Wrong, note
 from grader.checking.describe import verbatim
-from grader.exercises.ids_to_logits._devices import (
-    LONG_SECONDS,
-    case_maker,
-    numbers,
-    require_tensor,
-    some_ids,
-)
+from grader.exercises.ids_to_logits._devices import case_maker, numbers, require_tensor, some_ids
 
 
 def _parts(weight: Any, scale: Any, *_: Any) -> tuple[Any, Any]:
@@ -100,7 +94,7 @@ def left_alone(answer: Any, weight: Any, scale: Any, ids: Any) -> Any:
 def cases(rng: Random) -> Iterator[Case]:
     import torch
 
-    make = case_maker("table scale ids", logits, LONG_SECONDS)
+    make = case_maker("table scale ids", logits)
 
     def case(table: Any, scale: Any, ids: Any, result: str = "the logits", **options: Any) -> Case:
         body = verbatim(f"the running sum of its input, times {scale.tolist()}")

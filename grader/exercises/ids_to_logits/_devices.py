@@ -10,7 +10,7 @@ from grader.checking.cases import Case, Wrong, call
 from grader.checking.describe import verbatim
 
 SECONDS = 2.0
-LONG_SECONDS = 10.0  # for many draws, or where torch may load its compiler on first use
+LONG_SECONDS = 10.0  # for many draws, and for large tensors
 PRETEND = verbatim("cuda:0, a pretend GPU")
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from grader.checking.cases import Case, Exercise, Wrong, note
 from grader.checking.describe import verbatim
-from grader.exercises.ids_to_logits._devices import LONG_SECONDS, case_maker, numbers
+from grader.exercises.ids_to_logits._devices import case_maker, numbers
 
 
 def observe(answer: Any, embedding: Any, rows: int) -> Any:
@@ -47,7 +47,7 @@ def cases(rng: Random) -> Iterator[Case]:
 
     from grader.exercises.ids_to_logits._toys import embedding
 
-    make = case_maker("embedding rows", observe, LONG_SECONDS)
+    make = case_maker("embedding rows", observe)
 
     def case(weight: Any, rows: int, gpu: bool = False, frozen: bool = False) -> Case:
         def judge(actual: Any, expected: Any) -> None:

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
-from grader.checking.cases import Case, Exercise
+from grader.checking.cases import LONG_INPUT_SECONDS, Case, Exercise
 
 NAMES = ("<|user|>", "<|end|>", "<|assistant|>", "<|tool|>", "<s>", "[終]", " <pad>\n")
 
@@ -39,7 +39,9 @@ def cases(rng: Random) -> Iterator[Case]:
     yield Case(two, [f"<|{name}|>" for name in ("end", "end")], 3, raises=ValueError)  # two objects
     yield Case(two, ("<|end|>", "<|end|>"), 2, raises=ValueError)
     yield Case({b"a": 70_000}, [f"<{n}>" for n in range(300)], 300)
-    yield Case(two, ["<|end|>"], 5_000, observe=_summary, view=_labelled)
+    yield Case(
+        two, ["<|end|>"], 5_000, observe=_summary, view=_labelled, seconds=LONG_INPUT_SECONDS
+    )
 
 
 EXERCISE = Exercise(

@@ -3,7 +3,7 @@ from random import Random
 
 from course.types import FrozenDict, Ranks
 from course.vocabularies import load_pattern, load_ranks, load_tokens
-from grader.checking.cases import TOKENIZERS, Case, Exercise
+from grader.checking.cases import LONG_INPUT_SECONDS, TOKENIZERS, Case, Exercise
 from grader.checking.describe import as_tokens
 from grader.exercises.encoding_and_decoding._long import unwatched
 from grader.exercises.texts import AWKWARD, every, jumble, passage
@@ -89,7 +89,7 @@ def cases(rng: Random) -> Iterator[Case]:
     yield _case("\x01\x1e\x1f<s>\ue000\ue001\uffff§", two, {"<s>"})
     # Too many names for recursion.
     many = ("<s>" * 3200, shifted, r"\S+", {"<s>": 0}, {"<s>"})
-    yield Case(*many, observe=unwatched)
+    yield Case(*many, observe=unwatched, seconds=LONG_INPUT_SECONDS)
 
 
 EXERCISE = Exercise(

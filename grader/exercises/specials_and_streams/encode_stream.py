@@ -1,4 +1,5 @@
 from collections.abc import Callable, Iterable, Iterator
+from functools import wraps
 from itertools import chain, islice, pairwise
 from random import Random
 from typing import Any
@@ -16,6 +17,8 @@ AHEAD = 100_000  # characters
 LONGER = 40
 SLOWER = 160  # splitting all the text again after each chunk is some 600 times slower
 
+_SUSPECT = 0.8  # seconds, where a usual answer needs a few hundredths
+_FEW = (b"ab", b"\n ", b" t", b"th")
 _BYTES = [bytes([byte]) for byte in range(256)]
 # Under one pattern or another, later text changes how each of these begins.
 _TELLING = (
@@ -105,6 +108,28 @@ def _timed(answer: Callable[..., Any], chunks: list[str], ranks: Ranks, pattern:
         raise Wrong(f"Too slow: {LONGER} times the text took over {SLOWER} times as long.")
 
 
+def _unless_quadratic(observe: Callable[..., Any]) -> Callable[..., Any]:
+    """An answer that splits its whole backlog again would need many seconds to fail `observe`.
+
+    So one that is slow there first takes the test of growth, which it has to pass in any case.
+    """
+
+    @wraps(observe)
+    def observe_soon(answer: Callable[..., Any], *args: Any) -> Any:
+        limit = time_limit(_SUSPECT)
+        try:
+            with limit:
+                return observe(answer, *args)
+        except Overrun:
+            if not limit.cause:
+                raise
+        prose = " ".join(passage(Random(0), 1000, "en_novel").split())
+        _timed(answer, _every(prose[:600], 10), _table(_FEW, ""), args[-1])
+        return observe(answer, *args)
+
+    return observe_soon
+
+
 def _far(answer: Callable[..., Any], chunks: list[str], ranks: Ranks, pattern: str) -> list[Any]:
     """The distinct ids of the chunks, repeated until the answer has twice begun to yield.
 
@@ -166,7 +191,7 @@ def cases(rng: Random) -> Iterator[Case]:
         yield _case(chunks, gpt2, patterns[0], view=view)
 
     # With so few merges, even a plain encoder gets through a long text quickly.
-    few = _table([b"ab", b"\n ", b" t", b"th"], "the 256 bytes, then |ab|\\n·|·t|th|")
+    few = _table(_FEW, "the 256 bytes, then |ab|\\n·|·t|th|")
     pieces = as_tokens(dict(zip(few.values(), few)))
     for chunks, pattern, told in (
         (["a\n", " " * 300, "\n"], patterns[2], '["a\\n", " " * 300, "\\n"]'),
@@ -179,7 +204,7 @@ def cases(rng: Random) -> Iterator[Case]:
     told = """["we'l"] + ["l" + " we'll" * 20 + "\\n\\n'l"] * many + ["l"]"""
     yield Case(
         *(chunks, words, patterns[0]),
-        observe=_far,
+        observe=_unless_quadratic(_far),
         view=as_tokens(dict(zip(words.values(), words))),
         shown={"chunks": verbatim(told), "compared": verbatim("each id that occurs, once")},
         timed=True,  # watching every call of an eager answer would take seconds
@@ -192,7 +217,7 @@ def cases(rng: Random) -> Iterator[Case]:
         shown = {"chunks, over and over": chunks[:2] + ["…"], "pattern": patterns[0]}
         yield Case(
             *(chunks, few, patterns[0]),
-            observe=_lazy,
+            observe=_unless_quadratic(_lazy),
             shown=shown,
             timed=True,
             seconds=20,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from course.vocabularies import VOCABULARIES, load_pattern
-from grader.checking.cases import Case
+from grader.checking.cases import LONG_INPUT_SECONDS, Case
 from grader.exercises.texts import AWKWARD, every, jumble, passage
 
 _TELLING = ("hi", "mn\nyz\nab", "ab\nyz\nmn", "a\n\n\na\n\n\na\n\n\n", "a b a b a b", "yz ab ab ab")
@@ -33,4 +33,4 @@ def limit_cases() -> Iterator[Case]:
     yield Case("ab, ab, c", 260, r"\p{L}+")
     yield Case("ab\nyz\n" * 300, 258, gpt2)
     yield Case("yz\nab\n" * 300, 258, gpt2)
-    yield Case("ab" * 2500, 257, gpt2)
+    yield Case("ab" * 2500, 257, gpt2, seconds=LONG_INPUT_SECONDS)

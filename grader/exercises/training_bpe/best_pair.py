@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from itertools import permutations, product
 from random import Random
 
-from grader.checking.cases import TOKENIZERS, Case, Exercise
+from grader.checking.cases import LONG_INPUT_SECONDS, TOKENIZERS, Case, Exercise
 
 SMALL = ((b"a", b"b"), (b"b", b"a"), (b"a", b"c"), (b"a", b"bz"), (b"ab", b"c"))
 TOKENS = (b"a", b"ab", b"b", b"Z", b" ", b" a", b"\x00", b"\x80", b"\xe6\x97", b"\xff")
@@ -21,7 +21,10 @@ def cases(rng: Random) -> Iterator[Case]:
         yield Case({first: count * 10**6 + 1, second: count * 10**6})
     for first, second in permutations([(b"the", b"n"), (b"the", b"re"), (b"they", b"a")], 2):
         yield Case({first: 2, second: 2})
-    yield Case({(b"a", b"%d" % number): 1 + number % 7 for number in range(5000)})
+    yield Case(
+        {(b"a", b"%d" % number): 1 + number % 7 for number in range(5000)},
+        seconds=LONG_INPUT_SECONDS,
+    )
 
 
 EXERCISE = Exercise(

@@ -3,7 +3,7 @@ from random import Random
 from typing import Any
 
 from course.types import Pair
-from grader.checking.cases import TOKENIZERS, Case, Exercise
+from grader.checking.cases import LONG_INPUT_SECONDS, TOKENIZERS, Case, Exercise
 
 
 def _drawn(rng: Random, count: int) -> list[Pair]:
@@ -34,7 +34,7 @@ def cases(rng: Random) -> Iterator[Case]:
     for count in (4, 8, 20):
         yield Case(_drawn(rng, count))
     many = [(bytes([left]), bytes([right])) for left in range(97, 117) for right in range(256)]
-    yield Case(many, observe=_without_the_middle)
+    yield Case(many, observe=_without_the_middle, seconds=LONG_INPUT_SECONDS)
 
 
 EXERCISE = Exercise(

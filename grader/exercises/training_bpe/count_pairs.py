@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from random import Random
 
-from grader.checking.cases import TOKENIZERS, Case, Exercise
+from grader.checking.cases import LONG_INPUT_SECONDS, TOKENIZERS, Case, Exercise
 from grader.exercises.texts import every
 
 TOKENS = (b"a", b"b", b"ab", b" ", b"\x00", b"\xe6", b"\r\n")
@@ -20,7 +20,7 @@ def cases(rng: Random) -> Iterator[Case]:
         yield Case({word: rng.randint(1, 50) for word in words})
     yield Case({(b"a", b"bc"): 1, (b"ab", b"c"): 2})
     yield Case({(b"a", b"b"): 300, (b"b", b"a", b"b"): 1000})
-    yield Case({(b"a", b"b") * 2500: 2})
+    yield Case({(b"a", b"b") * 2500: 2}, seconds=LONG_INPUT_SECONDS)
 
 
 EXERCISE = Exercise(

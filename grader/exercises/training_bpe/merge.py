@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from random import Random
 
-from grader.checking.cases import TOKENIZERS, Case, Exercise
+from grader.checking.cases import LONG_INPUT_SECONDS, TOKENIZERS, Case, Exercise
 from grader.exercises.texts import every
 
 # Bytes that an answer might use as a separator, or try to decode.
@@ -20,7 +20,7 @@ def cases(rng: Random) -> Iterator[Case]:
         yield Case(sum(rng.choices(parts, k=2 + size // 5), ()), pair)
     yield Case(tuple(b"th e th e".split()), (b"th", b"e"))  # equal, but not the same objects
     yield Case(tuple(bytes([byte]) for byte in range(256)), (a, b))
-    yield Case((a, b) * 5000, (a, b))
+    yield Case((a, b) * 5000, (a, b), seconds=LONG_INPUT_SECONDS)
 
 
 EXERCISE = Exercise(
