@@ -19,7 +19,7 @@ from typing import Any, Self
 MOST_MEMORY = 1 << 30  # bytes by which guarded code may grow the process
 _TICK = 0.02
 _GRACE = 0.25  # how long code has to unwind before it is taken to have swallowed the exception
-_LOADING = 20.0  # the most seconds of importing and compiling that one limit leaves out
+_LOADING = 20.0  # the most seconds of importing and compiling that one allowance leaves out
 _COMPILER = str(Path("torch", "_dynamo", "convert_frame.py"))
 _ONE_MODULE = 1.0  # an import that finds no new module in this time is a loop like any other
 _OURS = ("course", "grader", "contextlib")
@@ -56,7 +56,7 @@ class time_limit:  # lower case, like the standard library's context managers
 
     def restart(self, seconds: float, memory_share: float = 1.0) -> None:
         """Give the block a new allowance from now."""
-        self._memory_share = memory_share
+        self._memory_share, self._excused_before = memory_share, self._excused
         self._allowance = (seconds, *self._clocks())
 
     @contextmanager
@@ -120,7 +120,8 @@ class time_limit:  # lower case, like the standard library's context managers
         now = time.process_time()
         if len(sys.modules) > self._modules[0]:
             self._modules = (len(sys.modules), now)
-        if self._excused[1] > _LOADING or self._excused[0] > patience(_LOADING):
+        wall, cpu = (total - old for total, old in zip(self._excused, self._excused_before))
+        if cpu > _LOADING or wall > patience(_LOADING):
             return False
         growing = now - self._modules[1] < _ONE_MODULE
         while frame is not None and frame is not self._owner:
