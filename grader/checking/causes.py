@@ -96,9 +96,12 @@ def _divides(rule: Rule, run: Run, failing: int) -> bool:
 
 def _is_another(found: Cause, first: Cause) -> bool:
     """Whether this is a second mistake, and not just the first one under another name."""
-    if found.part and first.part and found.part != first.part:
-        return True
     return found.name != first.name and 2 * len(found.cases - first.cases) >= len(found.cases)
+
+
+def _is_elsewhere(found: Cause, first: Cause) -> bool:
+    """Whether the two are about different parts of the result."""
+    return bool(found.part and first.part) and found.part != first.part
 
 
 def _steps(module: ModuleType | None, trial: Trial) -> Mapping[str, Any]:
@@ -135,10 +138,15 @@ def diagnose(name: str, attempt: Attempt, expected: Expected) -> Diagnosis:
     first = max(causes, key=lambda found: len(found.cases) - found.misses)
     others = [found for found in (*strong, *general) if _is_another(found, first)]
     second = max(others, key=lambda found: len(found.cases - first.cases), default=None)
-    further = []
+    beside = [found for found in strong if _is_elsewhere(found, first)]
+    number, further = min(first.cases), []
     explained = first.cases | (second.cases if second else frozenset())
     if first in partly_known or len(explained) < _EXPLAINED * len(faults):
         further.append(_HEDGE)
     if second:
         further.append(f"Something else is wrong too. {second.says}")
-    return shown(min(first.cases), first.name, first.says, " ".join(further))
+    elif beside:  # one bug may spoil both parts, so this does not claim that there are two
+        other = max(beside, key=lambda found: len(found.cases))
+        number = min(first.cases & other.cases, default=number)
+        further.append(f"Another part of the result is wrong too. {other.says}")
+    return shown(number, first.name, first.says, " ".join(further))

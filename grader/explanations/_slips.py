@@ -5,29 +5,7 @@ from collections.abc import Mapping
 
 from grader.checking.evidence import Rule, Trial, cause
 from grader.explanations import common
-from grader.explanations._whole_run import raised, written
-
-
-@cause("A function is named but not called. Put brackets after it, as in `text.split()`.")
-def function_not_called(trial: Trial) -> bool:
-    return raised(trial, r"^(Type|Attribute)Error.*'(builtin_function_or_method|method|function)'")
-
-
-@cause(
-    "Brackets follow something that is not a function. Often a variable has taken a function's "
-    "name, such as `bytes`, `len` or `max`, or round brackets stand where square ones should."
-)
-def not_a_function(trial: Trial) -> bool:
-    return raised(trial, "object is not callable")
-
-
-@cause(
-    "A variable holds None. Methods such as `append`, `update` and `sort` change their object and "
-    "return None, so do not assign their result."
-)
-def result_of_a_change_kept(trial: Trial) -> bool:
-    kept = written(trial, r"= [\w.]+\.(append|extend|update|sort|add)\(")
-    return kept and (raised(trial, "NoneType") or trial.actual is None)
+from grader.explanations._shared import raised, written
 
 
 def wrong_kind(reminder: str, module: Mapping[str, object]) -> Rule:
@@ -37,7 +15,8 @@ def wrong_kind(reminder: str, module: Mapping[str, object]) -> Rule:
         if not raised(trial, "^(Type|Attribute)Error"):
             return False
         others = (r for r in (*module.values(), *vars(common).values()) if isinstance(r, Rule))
-        return not any(other.holds(trial) for other in others if other is not rule)
+        vague = (rule, common.no_such_attribute)
+        return not any(other.holds(trial) for other in others if other not in vague)
 
     says = f"The line shown takes a value for a kind of thing that it is not. {reminder}"
     rule = cause(says)(wrong_kind_of_value)
@@ -74,5 +53,7 @@ def encoding_misused(trial: Trial) -> bool:
         return False
     refused = "TypeError" in trial.outcome.value
     called = re.search(r"encoding\.(en|de)code", "".join(trial.outcome.lines[-1:]))
-    by_tiktoken = raised(trial, "while processing|argument '|converted to|cast as|an instance of")
+    by_tiktoken = raised(
+        trial, "argument '|converted to|cast as|an instance of|interpreted as|t extract"
+    )
     return raised(trial, r"\bEncoding\b") or bool(refused and called and by_tiktoken)

@@ -1,4 +1,9 @@
-"""Answers written from the lessons' pages: each gets the verdict and the cause that it should."""
+"""Answers written from the lessons' pages: each gets the verdict and the cause that it should.
+
+Only a sample runs by default. After changing a rule, run all of its exercise's answers:
+
+    pytest tests/checking/test_explanations.py -m "slow or not slow" -k EXERCISE
+"""
 
 from pathlib import Path
 
@@ -20,11 +25,23 @@ ANSWERS = {
 every_exercise = pytest.mark.parametrize("name", catalog.all_names())
 
 
-def marked(key):
-    return pytest.param(key, marks=[pytest.mark.slow] if ANSWERS[key].get("slow") else [])
+def default_sample():
+    """The answers that the check once let through, the quick right ones, and a few wrong ones."""
+    for name in catalog.all_names():
+        own = {key: answer for key, answer in ANSWERS.items() if answer["exercise"] == name}
+        yield from (key for key in own if own[key].get("once_passed"))
+        quick = [key for key in own if not own[key].get("slow") and not own[key].get("once_passed")]
+        yield from (key for key in quick if own[key]["right"])
+        wrong = [key for key in quick if not own[key]["right"]]
+        yield from wrong[:1] + wrong[len(wrong) // 2 :][:1] + wrong[-1:]
 
 
-@pytest.mark.parametrize("key", [marked(key) for key in ANSWERS])
+def in_tiers():
+    sample = set(default_sample())
+    return [pytest.param(key, marks=() if key in sample else pytest.mark.slow) for key in ANSWERS]
+
+
+@pytest.mark.parametrize("key", in_tiers())
 def test_an_answer_gets_its_verdict_and_its_cause(key):
     answer = ANSWERS[key]
     verdict = judge(answer["exercise"], answer["source"])
@@ -32,6 +49,7 @@ def test_an_answer_gets_its_verdict_and_its_cause(key):
     assert (verdict.status == "passed") == answer["right"], report
     assert verdict.mistake == answer.get("mistake"), report
     assert [text for text in answer.get("shows", ()) if text not in report] == [], report
+    assert [text for text in answer.get("omits", ()) if text in report] == [], report
 
 
 @every_exercise

@@ -1,7 +1,7 @@
 """The causes that saving and loading share."""
 
 from grader.checking.evidence import Trial, cause
-from grader.explanations.encoding_and_decoding._runs import raised
+from grader.explanations._shared import raised
 
 
 @cause(

@@ -4,8 +4,8 @@ import re
 
 from course.vocabularies import load_pattern
 from grader.checking.evidence import Trial, cause
-from grader.explanations.encoding_and_decoding._runs import throughout
-from grader.explanations.encoding_and_decoding._splits import split
+from grader.explanations._shared import unrefuted
+from grader.explanations._splits import split
 
 
 def miscut(trial: Trial) -> bool:
@@ -14,19 +14,19 @@ def miscut(trial: Trial) -> bool:
 
 
 @cause("A spelling is treated as special. Here `<|endoftext|>` is ordinary text, like any other.")
-@throughout
+@unrefuted
 def special_spelling(trial: Trial) -> bool:
     return "<|endoftext|>" in trial.args[0]
 
 
 @cause("The empty text is not handled. It has no pre-tokens, and its ids are `[]`.")
-@throughout
+@unrefuted
 def empty_text(trial: Trial) -> bool:
     return not trial.args[0]
 
 
 @cause("The pattern is used with a flag, which changes what it matches. Use it as it is.")
-@throughout
+@unrefuted
 def flag_added(trial: Trial) -> bool:
     flagged = re.search(r"\bre(gex)?\.([IMSAX]|[A-Z]{5,})\b", trial.source)
     return bool(flagged) and (split(trial).intact or "\n" in trial.args[0])
@@ -36,7 +36,7 @@ def flag_added(trial: Trial) -> bool:
     "Only text outside ASCII is cut at the wrong places. Match `pattern` against the `str`, and "
     "turn each match into bytes afterwards."
 )
-@throughout
+@unrefuted
 def cut_as_bytes(trial: Trial) -> bool:
     return split(trial).intact and not trial.args[0].isascii()
 
@@ -45,7 +45,7 @@ def cut_as_bytes(trial: Trial) -> bool:
     "The text is cut rightly under GPT-2's pattern, and under no other. Use the `pattern` that "
     "you are given, not a global one or one compiled in an earlier call."
 )
-@throughout
+@unrefuted
 def pattern_ignored(trial: Trial) -> bool:
     usual = trial.args[2] == load_pattern("r50k_base")
     always = any(other.args[2] == r"[\s\S]" for other in trial.run.failed)

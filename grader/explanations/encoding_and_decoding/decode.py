@@ -1,6 +1,6 @@
 from grader.checking.evidence import Trial, cause
-from grader.explanations.encoding_and_decoding import _texts
-from grader.explanations.encoding_and_decoding._runs import raised, throughout
+from grader.explanations import _texts
+from grader.explanations._shared import raised, unrefuted
 
 
 @cause("The result should be one `str`. Join the tokens' bytes, and decode them.")
@@ -21,7 +21,7 @@ def ids_not_read_once(trial: Trial) -> bool:
 
 
 @cause("An empty list of ids is not handled. Its text is the empty string.")
-@throughout
+@unrefuted
 def no_ids(trial: Trial) -> bool:
     return not trial.args[0]
 

@@ -1,9 +1,10 @@
 import re
 
 from grader.checking.evidence import Trial, cause
-from grader.explanations.encoding_and_decoding import _pretokens, _splits
-from grader.explanations.encoding_and_decoding._runs import throughout, unless
-from grader.explanations.encoding_and_decoding._splits import pretokens, split
+from grader.explanations import _splits
+from grader.explanations._shared import unless, unrefuted
+from grader.explanations._splits import pretokens, split
+from grader.explanations.encoding_and_decoding import _pretokens
 
 special_spelling = _pretokens.special_spelling
 empty_text = _pretokens.empty_text
@@ -17,7 +18,6 @@ key_is_not_bytes = _splits.key_is_not_bytes
 wrong_codec = _splits.wrong_codec
 re_not_regex = _splits.re_not_regex
 match_used_as_text = _splits.match_used_as_text
-arguments_do_not_fit = _splits.arguments_do_not_fit
 flag_added = _pretokens.flag_added
 text_normalised = _splits.text_normalised
 white_space_changed = _splits.white_space_changed
@@ -56,7 +56,7 @@ def one_pretoken_only(trial: Trial) -> bool:
     "A pre-token that occurs again is left out. A set or a dict keeps only one of each: add the "
     "ids for every match, in order."
 )
-@throughout
+@unrefuted
 def repeats_left_out(trial: Trial) -> bool:
     pieces = pretokens(trial)
     return not split(trial).intact and len(set(pieces)) < len(pieces) and _splits.lost(trial)

@@ -1,8 +1,9 @@
 from grader.checking.describe import verbatim
 from grader.checking.evidence import Trial, cause
-from grader.explanations.encoding_and_decoding import _pretokens, _splits
-from grader.explanations.encoding_and_decoding._runs import passes, raised, throughout, unless
-from grader.explanations.encoding_and_decoding._splits import pretokens, split
+from grader.explanations import _splits
+from grader.explanations._shared import passes, raised, unless, unrefuted
+from grader.explanations._splits import pretokens, split
+from grader.explanations.encoding_and_decoding import _pretokens
 
 special_spelling = _pretokens.special_spelling
 empty_text = _pretokens.empty_text
@@ -30,7 +31,7 @@ joined_across_a_cut = _pretokens.joined_across_a_cut
     "around it. The key must be the exact piece, every occurrence must add its ids, and a list in "
     "the cache must never be changed afterwards."
 )
-@throughout
+@unrefuted
 def pieces_mixed_up(trial: Trial) -> bool:
     return not split(trial).intact and len(pretokens(trial)) > 1
 
@@ -39,7 +40,7 @@ def pieces_mixed_up(trial: Trial) -> bool:
     "Short pieces are right, but long ones get other ids. Often a long piece is cut into blocks, "
     "which no join can cross, or goes to other code, or positions are compared with `is`."
 )
-@throughout
+@unrefuted
 def only_long_pieces(trial: Trial) -> bool:
     if trial.objection.startswith("Too slow"):
         raise LookupError

@@ -1,7 +1,7 @@
 from grader.checking.evidence import Trial, cause
-from grader.explanations.encoding_and_decoding import _splits
-from grader.explanations.encoding_and_decoding._runs import passes, raised, throughout, unless
-from grader.explanations.encoding_and_decoding._splits import split
+from grader.explanations import _splits
+from grader.explanations._shared import passes, raised, unless, unrefuted
+from grader.explanations._splits import split
 
 tokens_not_ids = _splits.tokens_not_ids
 nested_lists = _splits.nested_lists
@@ -73,7 +73,7 @@ def bytes_repeated(trial: Trial) -> bool:
 
 
 @cause("You stop while two parts are left. They are a pair too, and may make one token.")
-@throughout
+@unrefuted
 def last_join_missed(trial: Trial) -> bool:
     return len(split(trial).yours) == 2 and bool(split(trial).unjoined)
 
@@ -82,7 +82,7 @@ def last_join_missed(trial: Trial) -> bool:
     "The first two parts are left unjoined. Often this comes from a test such as `if not best`, "
     "which takes position 0 for none, or from a search that starts at 1."
 )
-@throughout
+@unrefuted
 def first_pair_missed(trial: Trial) -> bool:
     if not split(trial).unjoined:
         raise LookupError("no join is left")

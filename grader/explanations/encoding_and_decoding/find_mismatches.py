@@ -2,12 +2,11 @@ from itertools import accumulate
 
 from grader.checking.describe import verbatim
 from grader.checking.evidence import Trial, cause
-from grader.explanations.encoding_and_decoding import _splits
-from grader.explanations.encoding_and_decoding._runs import passes, raised, throughout, unless
+from grader.explanations import _splits
+from grader.explanations._shared import passes, raised, unless, unrefuted
 
 key_is_not_bytes = _splits.key_is_not_bytes
 wrong_codec = _splits.wrong_codec
-arguments_do_not_fit = _splits.arguments_do_not_fit
 
 
 def _tokens(trial: Trial, ids: list[int]) -> list[bytes]:
@@ -60,7 +59,7 @@ def value_is_not_ids(trial: Trial) -> bool:
 
 
 @cause("A word's list also holds the ids of other words. Start a new list for each word.")
-@throughout
+@unrefuted
 def ids_carried_over(trial: Trial) -> bool:
     spelled = {word: b"".join(tokens) for word, tokens in _splits_given(trial).items()}
     return len(trial.args[0]) > 1 and any(w in text and w != text for w, text in spelled.items())
@@ -81,13 +80,13 @@ def _each_passed_over(trial: Trial) -> list[tuple[bytes, bytes]]:
 
 
 @cause("A token whose id is 0 is taken for unknown, since 0 is false. Test with `in`.")
-@throughout
+@unrefuted
 def id_zero_is_false(trial: Trial) -> bool:
     return all(trial.args[1][token] == 0 for token, _ in _each_passed_over(trial))
 
 
 @cause("Only long tokens are passed over, so it looks as if you limit the length that you try.")
-@throughout
+@unrefuted
 def length_is_limited(trial: Trial) -> bool:
     return all(len(token) > 4 for token, _ in _each_passed_over(trial))
 
@@ -96,7 +95,7 @@ def length_is_limited(trial: Trial) -> bool:
     "A token that reaches the end of the word is passed over. A slice stops before its end, so "
     "the longest try is `word[start : len(word)]`."
 )
-@throughout
+@unrefuted
 def last_byte_not_tried(trial: Trial) -> bool:
     return not any(rest for _, rest in _each_passed_over(trial))
 
@@ -110,7 +109,7 @@ def not_the_longest(trial: Trial) -> bool:
 
 
 @cause("The comparison is the wrong way round. Keep a word if the two lists of ids differ: `!=`.")
-@throughout
+@unrefuted
 def comparison_reversed(trial: Trial) -> bool:
     return set(trial.actual) == set(trial.args[0]) - set(trial.expected) and not passes(
         trial, [b"a"]
@@ -135,7 +134,7 @@ def _missing(trial: Trial) -> bool:
     "inside the loop over the words, a line that belongs inside it, or a position that is not "
     "reset."
 )
-@throughout
+@unrefuted
 def words_skipped(trial: Trial) -> bool:
     if not trial.args[0]:
         raise LookupError("there is no word to skip")

@@ -1,6 +1,6 @@
 from grader.checking.evidence import Trial, cause
+from grader.explanations._shared import raised, unless, unrefuted
 from grader.explanations.encoding_and_decoding import _files
-from grader.explanations.encoding_and_decoding._runs import raised, throughout, unless
 
 wrong_path = _files.wrong_path
 json_misused = _files.json_misused
@@ -18,12 +18,16 @@ def not_ranks_and_pattern(trial: Trial) -> bool:
     return not fits and result is not None and not trial.case.raises
 
 
-@cause("Your table goes from id to token. Ranks go the other way: `ranks[token] = id`.")
+@cause(
+    "Your table goes from id to token. Ranks go the other way: `ranks[token] = id`.", part="ranks"
+)
 def table_turned_round(trial: Trial) -> bool:
     return any(type(key) is int for key in _tables(trial)[0])
 
 
-@cause("The ids are not ints. A file holds only text, so turn each one into an `int`.")
+@cause(
+    "The ids are not ints. A file holds only text, so turn each one into an `int`.", part="ranks"
+)
 def ids_left_as_text(trial: Trial) -> bool:
     yours, _ = _tables(trial)
     return not table_turned_round.holds(trial) and bool(set(map(type, yours.values())) - {int})
@@ -31,7 +35,8 @@ def ids_left_as_text(trial: Trial) -> bool:
 
 @cause(
     "The tokens are not the bytes that the file spells. Each key is `b64decode` of the line's "
-    "first field, as it comes: do not decode it to text, strip it or change it."
+    "first field, as it comes: do not decode it to text, strip it or change it.",
+    part="ranks",
 )
 def tokens_changed(trial: Trial) -> bool:
     if raised(trial, "^binascii"):
@@ -46,7 +51,7 @@ def tokens_changed(trial: Trial) -> bool:
     "The last line is mishandled when no newline follows it: it is lost, or its last digit is. "
     "Use `splitlines()`, and cut nothing off by position."
 )
-@throughout
+@unrefuted
 def last_line_without_newline(trial: Trial) -> bool:
     if trial.case.raises:
         raise LookupError
@@ -72,7 +77,10 @@ def fields_misread(trial: Trial) -> bool:
     ) and not empty_last_line.holds(trial)
 
 
-@cause("The ids are not those in the file. Read each from its own line, with all its digits.")
+@cause(
+    "The ids are not those in the file. Read each from its own line, with all its digits.",
+    part="ranks",
+)
 @unless(tokens_changed)
 def ids_changed(trial: Trial) -> bool:
     yours, wanted = _tables(trial)
@@ -81,7 +89,8 @@ def ids_changed(trial: Trial) -> bool:
 
 @cause(
     "Some lines are missing from your table. Every line is a token, the first and the last too, "
-    "and an id may be 0. Check also that the `return` comes after the loop."
+    "and an id may be 0. Check also that the `return` comes after the loop.",
+    part="ranks",
 )
 def lines_lost(trial: Trial) -> bool:
     yours, wanted = _tables(trial)
@@ -90,7 +99,8 @@ def lines_lost(trial: Trial) -> bool:
 
 @cause(
     'The pattern is not the one saved. Return the "pattern" of `config.json` as `json.loads` gives '
-    "it from UTF-8: not compiled, stripped or unescaped, and not the whole config."
+    "it from UTF-8: not compiled, stripped or unescaped, and not the whole config.",
+    part="pattern",
 )
 def pattern_changed(trial: Trial) -> bool:
     return type(trial.actual[0]) is dict and trial.actual[1] not in (trial.expected[1], "old")
@@ -120,4 +130,14 @@ def version_one_refused(trial: Trial) -> bool:
     "it, and `raise` the ValueError: do not print, return or catch it."
 )
 def other_version_accepted(trial: Trial) -> bool:
-    return bool(trial.case.raises) and trial.returned
+    ordered = raised(trial, "not supported between")  # a version that is text meets `<` or `>`
+    accepts = any(other.case.raises and other.returned for other in trial.run.failed)
+    return bool(trial.case.raises) and (trial.returned or (ordered and accepts))
+
+
+@cause(
+    "You return what the folder held when it was last loaded. Its files can change, so read both "
+    "on every call, and keep no cache."
+)
+def earlier_load_remembered(trial: Trial) -> bool:
+    return b"old" in trial.actual[0] or trial.actual[1] == "old"

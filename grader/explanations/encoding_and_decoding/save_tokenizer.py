@@ -1,8 +1,8 @@
 from grader.checking.describe import verbatim
 from grader.checking.evidence import Trial, cause
 from grader.checking.plain import equal
+from grader.explanations._shared import anywhere, raised, unless
 from grader.explanations.encoding_and_decoding import _files
-from grader.explanations.encoding_and_decoding._runs import anywhere, raised, unless
 
 wrong_path = _files.wrong_path
 json_misused = _files.json_misused
@@ -13,7 +13,10 @@ def _tables(trial: Trial) -> tuple[dict[bytes, int], dict[bytes, int]]:
     return trial.actual["ranks"], trial.expected["ranks"]
 
 
-@cause("`b64encode` returns bytes, which an f-string writes as `b'...'`. Decode them first.")
+@cause(
+    "`b64encode` returns bytes, which an f-string writes as `b'...'`. Decode them first.",
+    part="ranks",
+)
 def bytes_in_an_f_string(trial: Trial) -> bool:
     quoted = isinstance(trial.expected, list) and trial.returned and trial.actual[0][:2] == "b'"
     return quoted or trial.objection == "quoted"
@@ -24,14 +27,18 @@ def not_utf8(trial: Trial) -> bool:
     return trial.objection == "not UTF-8" or "UTF-8 BOM" in trial.outcome.text
 
 
-@cause("The id stands first on its line. The order is the token in base64, a space, and the id.")
+@cause(
+    "The id stands first on its line. The order is the token in base64, a space, and the id.",
+    part="ranks",
+)
 def id_first(trial: Trial) -> bool:
     return trial.objection == "id first"
 
 
 @cause(
     "The tokens do not come back as the same bytes. Write `b64encode(token).decode()`, with its "
-    "`=` signs, and do not strip or change the token first."
+    "`=` signs, and do not strip or change the token first.",
+    part="ranks",
 )
 @unless(bytes_in_an_f_string, id_first)
 def tokens_changed(trial: Trial) -> bool:
@@ -41,7 +48,10 @@ def tokens_changed(trial: Trial) -> bool:
     return bool(yours.keys() - wanted.keys() - {b"old"})
 
 
-@cause("The ids in the file are not those of `ranks`. Write each token's own id, not a count.")
+@cause(
+    "The ids in the file are not those of `ranks`. Write each token's own id, not a count.",
+    part="ranks",
+)
 @unless(tokens_changed)
 def ids_renumbered(trial: Trial) -> bool:
     yours, wanted = _tables(trial)
@@ -63,7 +73,8 @@ def earlier_save_kept(trial: Trial) -> bool:
 
 @cause(
     "Some tokens are missing from the file. Every item of `ranks` needs a line, whatever its id "
-    "or length. Open the file once, outside the loop, and close it before you return."
+    "or length. Open the file once, outside the loop, and close it before you return.",
+    part="ranks",
 )
 def tokens_missing(trial: Trial) -> bool:
     yours, wanted = _tables(trial)
@@ -72,7 +83,8 @@ def tokens_missing(trial: Trial) -> bool:
 
 @cause(
     "A line of `ranks.tiktoken` is not a token, one space and an id. Each token needs a line of "
-    'its own, ended by "\\n", with nothing else on it. `write` and `writelines` add no line end.'
+    'its own, ended by "\\n", with nothing else on it. `write` and `writelines` add no line end.',
+    part="ranks",
 )
 def wrong_layout(trial: Trial) -> bool:
     if trial.objection in ("not two fields", "no id"):
@@ -88,7 +100,8 @@ def ids_assumed_dense(trial: Trial) -> bool:
 
 @cause(
     "`config.json` is not JSON. Let `json.dumps` write it, once and as plain UTF-8: `str(...)` and "
-    "f-strings get the quotes or the backslashes wrong."
+    "f-strings get the quotes or the backslashes wrong.",
+    part="config",
 )
 def config_not_json(trial: Trial) -> bool:
     return trial.objection == "no JSON"
@@ -96,20 +109,25 @@ def config_not_json(trial: Trial) -> bool:
 
 @cause(
     '`config.json` must be one JSON object with the keys "version" and "pattern". Check their '
-    "spelling, and that the dict is turned into JSON only once."
+    "spelling, and that the dict is turned into JSON only once.",
+    part="config",
 )
 def key_missing(trial: Trial) -> bool:
     return " has no " in trial.objection
 
 
-@cause('The "version" must be the whole number 1: not a string, a float or another number.')
+@cause(
+    'The "version" must be the whole number 1: not a string, a float or another number.',
+    part="config",
+)
 def wrong_version(trial: Trial) -> bool:
     return not equal(trial.actual["version"], 1)
 
 
 @cause(
     "The pattern does not come back as it was. Give the string to `json.dumps` untouched: it does "
-    "all the escaping."
+    "all the escaping.",
+    part="config",
 )
 def pattern_changed(trial: Trial) -> bool:
     return trial.actual["pattern"] not in (trial.expected["pattern"], "old")

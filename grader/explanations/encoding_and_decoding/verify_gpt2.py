@@ -3,7 +3,7 @@ import re
 from course.broken_tokenizers import FAULTS
 from grader.checking.describe import verbatim
 from grader.checking.evidence import Trial, cause
-from grader.explanations.encoding_and_decoding._runs import raised
+from grader.explanations._shared import raised
 
 _NEEDS = {
     "strips": "a text with white space at one end",

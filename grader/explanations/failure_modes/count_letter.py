@@ -3,8 +3,8 @@
 from unicodedata import is_normalized, normalize
 
 from grader.checking.evidence import Trial, cause
+from grader.explanations._shared import none_of, right_whenever
 from grader.explanations.failure_modes._letters import is_mark, stored
-from grader.explanations.sizing_the_table._rules import none_of, right_whenever
 
 
 def _too_few(trial: Trial) -> bool:

@@ -3,7 +3,7 @@ import unicodedata
 
 from grader.checking.describe import verbatim
 from grader.checking.evidence import Trial, cause
-from grader.explanations.sizing_the_table._rules import none_of, nowhere, right_whenever
+from grader.explanations._shared import none_of, nowhere, right_whenever
 
 _BRACES = re.compile(r"name 'N'|KeyError: '|Replacement index|in format string|format specifier")
 _BAD_COUNT = re.compile(r"(\\p\{N\}|\\d|\[0-9\])(\d|\{\{|\{\d+, )")

@@ -1,5 +1,5 @@
 from grader.checking.evidence import Trial, cause
-from grader.explanations.sizing_the_table._rules import none_of, right_whenever
+from grader.explanations._shared import none_of, right_whenever
 
 _WORDS = ("single", "left", "right", "irregular")
 _SIDES = ("left", "right")

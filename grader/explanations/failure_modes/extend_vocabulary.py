@@ -1,7 +1,6 @@
 from grader.checking.describe import verbatim
 from grader.checking.evidence import Trial, cause
-from grader.explanations.sizing_the_table._rules import loop_never_ends as loop_never_ends
-from grader.explanations.sizing_the_table._rules import none_of, nowhere
+from grader.explanations._shared import none_of, nowhere
 
 _MOST_MERGES = 6
 

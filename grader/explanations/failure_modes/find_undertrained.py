@@ -3,8 +3,7 @@ import math
 from grader.checking.describe import verbatim
 from grader.checking.evidence import Trial, cause
 from grader.checking.plain import Array
-from grader.explanations.sizing_the_table._rules import loop_never_ends as loop_never_ends
-from grader.explanations.sizing_the_table._rules import none_of, nowhere, recurring, right_whenever
+from grader.explanations._shared import none_of, nowhere, recurring, right_whenever
 
 _MOST_ROWS = 8
 _SHAPES = (

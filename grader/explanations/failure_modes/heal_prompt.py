@@ -1,9 +1,10 @@
 from grader.checking.evidence import Trial, cause
-from grader.explanations.sizing_the_table._rules import (
+from grader.explanations._shared import (
     has_parts,
     lacks_parts,
     none_of,
     part_by_part,
+    raised,
     recurring,
 )
 
@@ -26,15 +27,9 @@ def _missing(trial: Trial) -> set[int]:
     return {*trial.expected[1]} - _allowed(trial)
 
 
-@cause("A loop over `tokens` gives only the ids. For their bytes too, use `tokens.items()`.")
-def dict_looped_without_items(trial: Trial) -> bool:
-    signs = ("non-iterable int", "'int' object has no attribute 'startswith'")
-    return any(sign in trial.error for sign in signs) and ".items()" not in trial.source
-
-
 @cause("An id is used as if it were a token. Look up its bytes first, with `tokens[id]`.")
 def id_used_as_bytes(trial: Trial) -> bool:
-    return "tuple of bytes, not int" in trial.error or "'int' has no len" in trial.error
+    return raised(trial, "tuple of bytes, not int|'int' has no len|'int' .* attribute 'startswith'")
 
 
 @cause("A token may be only part of a character, so it cannot always be decoded. Compare bytes.")
@@ -74,20 +69,27 @@ def empty_prompt_mishandled(trial: Trial) -> bool:
     return not trial.args[0] and _allowed(trial) != {*trial.expected[1]}
 
 
-@cause("The ids that are left are wrong. Take off exactly one, the last, and keep all the others.")
+@cause(
+    "The ids that are left are wrong. Take off exactly one, the last, and keep all the others.",
+    part="left",
+)
 def wrong_ids_left(trial: Trial) -> bool:
     wrong = has_parts(trial) and trial.actual[0] != trial.expected[0]
     return wrong and none_of(trial, lists_swapped, not_ids)
 
 
-@cause("The token that was taken off is not allowed back. Its bytes begin with themselves.")
+@cause(
+    "The token that was taken off is not allowed back. Its bytes begin with themselves.",
+    part="allowed",
+)
 def own_token_barred(trial: Trial) -> bool:
     return _missing(trial) == {trial.args[0][-1]} and not _extra(trial)
 
 
 @cause(
     "You allow a token that does not begin with the last token's bytes. Compare with all the bytes "
-    "of `tokens[ids[-1]]`, from the start, with nothing stripped, lowered or decoded."
+    "of `tokens[ids[-1]]`, from the start, with nothing stripped, lowered or decoded.",
+    part="allowed",
 )
 def wrong_token_allowed(trial: Trial) -> bool:
     return bool(trial.args[0]) and (not _allowed(trial) <= {*trial.args[1]} or bool(_extra(trial)))
@@ -95,19 +97,26 @@ def wrong_token_allowed(trial: Trial) -> bool:
 
 @cause(
     "A token that begins with the last token's bytes is missing. Test every entry of `tokens`, "
-    "whatever its id or length, against `tokens[ids[-1]]`."
+    "whatever its id or length, against `tokens[ids[-1]]`.",
+    part="allowed",
 )
 def allowed_token_missed(trial: Trial) -> bool:
     sharper = (own_token_barred, wrong_token_allowed)
     return bool(trial.args[0] and _missing(trial)) and none_of(trial, *sharper)
 
 
-@cause("An id is allowed twice. The token taken off passes the test like any other: do not add it.")
+@cause(
+    "An id is allowed twice. The token taken off passes the test like any other: do not add it.",
+    part="allowed",
+)
 def id_listed_twice(trial: Trial) -> bool:
     return len(_allowed(trial)) < len(trial.actual[1])
 
 
-@cause("The allowed ids are not in increasing order. The table's order can be any: sort by id.")
+@cause(
+    "The allowed ids are not in increasing order. The table's order can be any: sort by id.",
+    part="allowed",
+)
 def not_sorted(trial: Trial) -> bool:
     unsorted = trial.actual[1] != sorted(trial.actual[1])
     return len(_allowed(trial)) == len(trial.actual[1]) and unsorted

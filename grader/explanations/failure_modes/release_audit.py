@@ -2,6 +2,7 @@
 
 from course.release.records import PROBES
 from grader.checking.evidence import Trial, cause
+from grader.explanations._shared import none_of
 from grader.explanations.failure_modes._audits import (
     agrees,
     differs,
@@ -9,7 +10,6 @@ from grader.explanations.failure_modes._audits import (
     field_by_field,
     missing,
 )
-from grader.explanations.sizing_the_table._rules import none_of
 
 _FAULTS = {"lossy", "forgeable", "digits", "starved", "absent", "unreserved"}
 
@@ -25,19 +25,9 @@ def audit_not_made(trial: Trial) -> bool:
     return unmade or trial.objection == "no Audit"
 
 
-@cause("A loop over a dict gives only its keys. For the values too, use `.items()`.")
-def dict_looped_without_items(trial: Trial) -> bool:
-    return "unpack" in trial.error and ".items()" not in trial.outcome.lines[-1]
-
-
 @cause("`{}` is an empty dict. An empty set is `set()`.")
 def dict_for_a_set(trial: Trial) -> bool:
     return "'dict' object has no attribute 'add'" in trial.error
-
-
-@cause("`number_splits` is a method. Call it, with brackets, to get the splits.")
-def method_not_called(trial: Trial) -> bool:
-    return "'method'" in trial.error
 
 
 @cause(
@@ -106,7 +96,8 @@ def field_of_the_wrong_type(trial: Trial) -> bool:
 
 @cause(
     "`tokens` is wrong. It has an entry for each file, an empty one too, and for nothing else: the "
-    "number of ids that `tokenizer.encode` gives for the whole text, exactly as it is."
+    "number of ids that `tokenizer.encode` gives for the whole text, exactly as it is.",
+    part="tokens",
 )
 def tokens_miscounted(trial: Trial) -> bool:
     return differs(trial, "tokens")
@@ -114,7 +105,8 @@ def tokens_miscounted(trial: Trial) -> bool:
 
 @cause(
     "`cost` is wrong. It is each file's own tokens, times `policy.price`, divided by a million "
-    "with `/`, and not rounded."
+    "with `/`, and not rounded.",
+    part="cost",
 )
 def cost_miscounted(trial: Trial) -> bool:
     return differs(trial, "cost") and agrees(trial, "tokens")
@@ -122,7 +114,8 @@ def cost_miscounted(trial: Trial) -> bool:
 
 @cause(
     "A file has the same name as a probe, and only one of the two is tested. One dict cannot hold "
-    "both: go through `files` and `PROBES` separately."
+    "both: go through `files` and `PROBES` separately.",
+    part="lossy",
 )
 def file_and_probe_merged(trial: Trial) -> bool:
     shared = trial.args[1].keys() & PROBES.keys()
@@ -130,14 +123,15 @@ def file_and_probe_merged(trial: Trial) -> bool:
     return bool(missing(trial, "lossy") & shared) and all(agrees(t, "lossy") for t in others)
 
 
-@cause("`lossy` should hold the names of the damaged texts, and nothing else.")
+@cause("`lossy` should hold the names of the damaged texts, and nothing else.", part="lossy")
 def lossy_not_names(trial: Trial) -> bool:
     return bool(extra(trial, "lossy") - {*PROBES, *trial.args[1]})
 
 
 @cause(
     "`lossy` is wrong. Test the text of every file and of every probe. It is lossy unless "
-    "`decode(encode(text))` equals it exactly, with nothing stripped or normalised."
+    "`decode(encode(text))` equals it exactly, with nothing stripped or normalised.",
+    part="lossy",
 )
 def lossy_misjudged(trial: Trial) -> bool:
     return differs(trial, "lossy") and none_of(trial, file_and_probe_merged, lossy_not_names)
@@ -145,25 +139,30 @@ def lossy_misjudged(trial: Trial) -> bool:
 
 @cause(
     "`forgeable` is wrong. It holds the name of every special token whose own id is `in` the ids "
-    "of that name. Other ids may stand round it, and an id may be 0."
+    "of that name. Other ids may stand round it, and an id may be 0.",
+    part="forgeable",
 )
 def forgeable_misjudged(trial: Trial) -> bool:
     return differs(trial, "forgeable")
 
 
-@cause("`digits` is wrong. It is what `digit_policy` says of all of `tokenizer.number_splits()`.")
+@cause(
+    "`digits` is wrong. It is what `digit_policy` says of all of `tokenizer.number_splits()`.",
+    part="digits",
+)
 def digits_misjudged(trial: Trial) -> bool:
     return differs(trial, "digits")
 
 
-@cause("`premiums` needs an entry for every language, English too.")
+@cause("`premiums` needs an entry for every language, English too.", part="premiums")
 def language_left_out(trial: Trial) -> bool:
     return trial.actual["premiums"].keys() < trial.expected["premiums"].keys()
 
 
 @cause(
     "A premium is wrong. Give `token_premium` the language's passages first, and then those of "
-    '`languages["English"]`, which need not be the first entry. Do not round it.'
+    '`languages["English"]`, which need not be the first entry. Do not round it.',
+    part="premiums",
 )
 def premium_miscounted(trial: Trial) -> bool:
     return differs(trial, "premiums") and none_of(trial, language_left_out)
@@ -171,7 +170,8 @@ def premium_miscounted(trial: Trial) -> bool:
 
 @cause(
     "`unused` or `rare` holds something that is not the id of an ordinary token of two bytes or "
-    "more. Leave out single bytes, special tokens and ids that are no token."
+    "more. Leave out single bytes, special tokens and ids that are no token.",
+    part="uses",
 )
 def wrong_tokens_examined(trial: Trial) -> bool:
     odd = extra(trial, "unused") | extra(trial, "rare")
@@ -180,7 +180,8 @@ def wrong_tokens_examined(trial: Trial) -> bool:
 
 @cause(
     "`unused` is wrong. Go through every ordinary token of two bytes or more, and count its uses "
-    "in all the files together. The probes and `languages` do not count as uses."
+    "in all the files together. The probes and `languages` do not count as uses.",
+    part="uses",
 )
 def unused_misjudged(trial: Trial) -> bool:
     return differs(trial, "unused") and none_of(trial, wrong_tokens_examined, tokens_miscounted)
@@ -188,7 +189,8 @@ def unused_misjudged(trial: Trial) -> bool:
 
 @cause(
     "`rare` is wrong. Add up every use in all the files, and in nothing else. A token of two bytes "
-    "or more is rare if that count is at least 1, and less than `policy.rare_below`."
+    "or more is rare if that count is at least 1, and less than `policy.rare_below`.",
+    part="uses",
 )
 def rare_misjudged(trial: Trial) -> bool:
     sharper = (wrong_tokens_examined, tokens_miscounted, unused_misjudged)
@@ -197,7 +199,8 @@ def rare_misjudged(trial: Trial) -> bool:
 
 @cause(
     'Every special token is counted as reserved. `"reserved" or "unused" in name` is always true: '
-    "each word needs its own `in name`."
+    "each word needs its own `in name`.",
+    part="reserved",
 )
 def every_special_reserved(trial: Trial) -> bool:
     plain = [n for n in trial.args[0].specials if "reserved" not in n and "unused" not in n]
@@ -208,20 +211,25 @@ def every_special_reserved(trial: Trial) -> bool:
 @cause(
     "`reserved` is wrong. Add two counts: the ids below `tokenizer.size` that are neither ordinary "
     'nor special, and the special tokens with "reserved" or "unused" anywhere in their name. '
-    "Each token counts once."
+    "Each token counts once.",
+    part="reserved",
 )
 def reserved_miscounted(trial: Trial) -> bool:
     return differs(trial, "reserved") and none_of(trial, every_special_reserved)
 
 
-@cause("`faults` holds a word that is not one of the docstring's six. Check its spelling.")
+@cause(
+    "`faults` holds a word that is not one of the docstring's six. Check its spelling.",
+    part="faults",
+)
 def unknown_fault(trial: Trial) -> bool:
     return bool(trial.actual["faults"] - _FAULTS)
 
 
 @cause(
     "A fault is left out when another is present. Each has a test of its own: use `if`, not "
-    "`elif`, and add to the set."
+    "`elif`, and add to the set.",
+    part="faults",
 )
 def faults_exclude_each_other(trial: Trial) -> bool:
     most = max(len(other.actual["faults"]) for other in trial.run.trials if other.returned)
@@ -241,7 +249,8 @@ def _each_is_found_alone(trial: Trial) -> bool:
 
 @cause(
     'The fault "absent" is misjudged. It needs both: more than `policy.max_unused` unused tokens, '
-    "and at least `policy.evidence * len(tokenizer.tokens)` tokens of any kind in all the files."
+    "and at least `policy.evidence * len(tokenizer.tokens)` tokens of any kind in all the files.",
+    part="faults",
 )
 def absent_misjudged(trial: Trial) -> bool:
     wrong = _fault_differs(trial, "absent", "unused", "tokens")
@@ -250,7 +259,8 @@ def absent_misjudged(trial: Trial) -> bool:
 
 @cause(
     'The fault "starved" is misjudged. It is present if any premium, English included, is above '
-    "`policy.max_premium`."
+    "`policy.max_premium`.",
+    part="faults",
 )
 def starved_misjudged(trial: Trial) -> bool:
     wrong = _fault_differs(trial, "starved", "premiums")
@@ -260,7 +270,8 @@ def starved_misjudged(trial: Trial) -> bool:
 @cause(
     'A field is right, but its fault does not follow from it. "lossy" and "forgeable" mean that '
     'the set is not empty, "digits" that `digits` is "irregular", and "unreserved" that '
-    "`reserved` is 0."
+    "`reserved` is 0.",
+    part="faults",
 )
 def fault_does_not_follow(trial: Trial) -> bool:
     wrong = any(_fault_differs(trial, word, word) for word in ("lossy", "forgeable", "digits"))

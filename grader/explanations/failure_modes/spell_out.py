@@ -3,9 +3,8 @@ import unicodedata
 from collections import Counter
 
 from grader.checking.evidence import Trial, cause
+from grader.explanations._shared import none_of
 from grader.explanations.failure_modes._letters import is_mark, stored
-from grader.explanations.sizing_the_table._rules import loop_never_ends as loop_never_ends
-from grader.explanations.sizing_the_table._rules import none_of
 
 
 def _bare(trial: Trial) -> str:

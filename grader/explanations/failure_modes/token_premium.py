@@ -2,13 +2,15 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from grader.checking.evidence import Trial, cause
-from grader.explanations.sizing_the_table._rules import exception_returned as exception_returned
-from grader.explanations.sizing_the_table._rules import (
+from grader.explanations import common
+from grader.explanations._shared import (
     is_rounded,
     near,
     none_of,
     recurring,
 )
+
+exception_returned = common.exception_returned  # it comes before the rules below
 
 
 @lru_cache(maxsize=64)

@@ -1,6 +1,7 @@
 import math
 
 from grader.checking.evidence import Trial, cause
+from grader.explanations._shared import raised
 from grader.explanations.ids_to_logits._reading import (
     Symptom,
     close,
@@ -9,7 +10,6 @@ from grader.explanations.ids_to_logits._reading import (
     observer,
     other_shape,
     other_values,
-    raised,
     rows,
     scaled,
 )

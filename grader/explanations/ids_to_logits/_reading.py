@@ -1,21 +1,12 @@
 """Reading a trial of this lesson, and choosing among the ways in which one thing can be wrong."""
 
-import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
 from grader.checking.describe import verbatim
 from grader.checking.evidence import Rule, Run, Test, Trial
 from grader.checking.plain import Array, equal
-
-
-def holds(test: Test, trial: Trial) -> bool:
-    return Rule("", "", test).holds(trial)
-
-
-def anywhere(trial: Trial, test: Test) -> bool:
-    """Whether the test holds on any failed trial of the same answer."""
-    return any(holds(test, other) for other in trial.run.failed)
+from grader.explanations._shared import anywhere, holds
 
 
 def _never(_: Trial) -> bool:
@@ -32,15 +23,19 @@ class Symptom:
     wrong loss. Where `unless` holds on any trial, the symptom is only a side effect.
     """
 
-    def __init__(self, shows: Test, also: Test = _never, unless: Test = _never) -> None:
-        self.shows, self._also, self._unless = shows, also, unless
+    def __init__(
+        self, shows: Test, also: Test = _never, unless: Test = _never, part: str = ""
+    ) -> None:
+        self.shows, self._also, self._unless, self._part = shows, also, unless, part
         self._tests: list[Test] = []
         self._last: tuple[Run | None, list[Trial], Test | None] = None, [], None
 
     def cause(self, says: str) -> Callable[[Test], Rule]:
         def add(test: Test) -> Rule:
             self._tests.append(test)
-            return Rule(test.__name__, says, lambda trial: self._explains(test, trial))
+            return Rule(
+                test.__name__, says, lambda trial: self._explains(test, trial), part=self._part
+            )
 
         return add
 
@@ -71,14 +66,6 @@ def observed_by(trial: Trial, *names: str) -> list[Trial]:
 
 def on_gpu(trial: Trial) -> bool:
     return "device" in (trial.case.shown or {})
-
-
-def raised(trial: Trial, pattern: str) -> bool:
-    return bool(re.search(pattern, trial.error))
-
-
-def wrote(trial: Trial, pattern: str) -> bool:
-    return bool(re.search(pattern, trial.source))
 
 
 def fails_only(trial: Trial, test: Test) -> bool:

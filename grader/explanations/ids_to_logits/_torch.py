@@ -6,7 +6,7 @@ from typing import Any
 
 from grader.checking.evidence import Rule, Trial, cause
 from grader.checking.plain import Array
-from grader.explanations.ids_to_logits._reading import raised
+from grader.explanations._shared import raised
 
 
 @cause("The function ends without returning its result. Does every path end in a `return`?")
@@ -91,14 +91,6 @@ def call_brackets(trial: Trial) -> bool:
 
 
 @cause(
-    "The line shown asks an object for an attribute that it does not have. Check the spelling, "
-    "and that the object has the type that you expect."
-)
-def no_such_attribute(trial: Trial) -> bool:
-    return raised(trial, "^AttributeError")
-
-
-@cause(
     "The line shown gives an operation something that it does not take. Compare the number, order "
     "and types of the arguments with its `help`."
 )
@@ -133,14 +125,6 @@ def shapes_do_not_fit(trial: Trial) -> bool:
 )
 def index_past_the_end(trial: Trial) -> bool:
     return raised(trial, r"out of bounds for dim|index out of range in self")
-
-
-@cause(
-    "Your code was stopped before it gave a result. Most often a `while` loop's condition never "
-    "changes: check that each round updates what it tests."
-)
-def never_ends(trial: Trial) -> bool:
-    return trial.outcome.kind == "overrun" and "while " in trial.source
 
 
 _RULES = [rule for rule in list(globals().values()) if isinstance(rule, Rule)]

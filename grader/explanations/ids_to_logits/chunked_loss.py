@@ -3,16 +3,14 @@ from collections.abc import Callable
 from grader.checking.describe import verbatim
 from grader.checking.evidence import Trial, cause
 from grader.checking.plain import Array
+from grader.explanations._shared import holds, raised, written
 from grader.explanations.ids_to_logits._reading import (
     Symptom,
     close,
     gpu_steps,
-    holds,
     observed_by,
     observer,
-    raised,
     scaled,
-    wrote,
 )
 from grader.explanations.ids_to_logits._torch import torch_causes
 
@@ -107,7 +105,19 @@ def adds_means(trial: Trial) -> bool:
         trial,
         lambda chunks, _: _means(chunks),
         lambda chunks, count: _means(chunks) / count,
-        lambda chunks, count: _means(chunks) * trial.args[3] / count,
+    )
+
+
+@_value.cause(
+    "You weigh each chunk's mean as if the chunk were full, but the last one may be short. Pass "
+    "`reduction='sum'`, and divide by N once, at the end."
+)
+def last_chunk_weighed_as_full(trial: Trial) -> bool:
+    size = trial.args[3]
+    return _gives(
+        trial,
+        lambda chunks, count: _means(chunks) * size / count,
+        lambda chunks, count: _means(chunks) * min(size, count) / count,
     )
 
 
@@ -203,7 +213,7 @@ def python_number(trial: Trial) -> bool:
     "its own arguments to decide whether a gradient is needed: pass `use_reentrant=False`."
 )
 def reentrant_checkpoint(trial: Trial) -> bool:
-    older = wrote(trial, r"checkpoint\(") and not wrote(trial, "use_reentrant=False")
+    older = written(trial, r"checkpoint\(") and not written(trial, "use_reentrant=False")
     return older and trial.objection == "no gradient" and not no_gradient.holds(trial)
 
 
@@ -261,7 +271,9 @@ def gradient_scaled(trial: Trial) -> bool:
     "else. Often it reads a loop variable: pass each chunk's rows and targets as arguments."
 )
 def reads_the_loop_variable(trial: Trial) -> bool:
-    return wrote(trial, r"checkpoint\(") and not wrote(trial, r"detach|\.data\b|\.item\(|no_grad")
+    return written(trial, r"checkpoint\(") and not written(
+        trial, r"detach|\.data\b|\.item\(|no_grad"
+    )
 
 
 gradient_incomplete = _gradient.otherwise(

@@ -3,15 +3,8 @@ from typing import Any, NamedTuple
 from grader.checking.describe import verbatim
 from grader.checking.evidence import Trial, cause
 from grader.checking.plain import Array
-from grader.explanations.ids_to_logits._reading import (
-    Symptom,
-    gpu_steps,
-    holds,
-    observed_by,
-    observer,
-    raised,
-    wrote,
-)
+from grader.explanations._shared import holds, raised, written
+from grader.explanations.ids_to_logits._reading import Symptom, gpu_steps, observed_by, observer
 from grader.explanations.ids_to_logits._torch import torch_causes
 
 _WANTED = {
@@ -164,7 +157,8 @@ def outgrows_the_context(trial: Trial) -> bool:
 
 @_window.cause(
     "The model is given fewer ids than it should see. `ids[-context:]` is the last `context`, or "
-    "all if there are fewer. A start such as `len(ids) - context` goes wrong when it is negative."
+    "all if there are fewer: drop no id until the window is full. A start such as "
+    "`len(ids) - context` goes wrong when it is negative."
 )
 def window_too_short(trial: Trial) -> bool:
     step = _wrong_window(trial)
@@ -214,7 +208,7 @@ def samples_padding(trial: Trial) -> bool:
     "You give `sample` probabilities, and it takes their softmax again. Give it the logits."
 )
 def softmax_before_sample(trial: Trial) -> bool:
-    return trial.args[5] > 0 and wrote(trial, r"(?s)softmax\(.*\bsample\(\w|sample\(.*softmax")
+    return trial.args[5] > 0 and written(trial, r"(?s)softmax\(.*\bsample\(\w|sample\(.*softmax")
 
 
 @_choice.cause(
@@ -283,7 +277,7 @@ _heat = Symptom(
 
 @_heat.cause("You set a seed, so every step gets the same luck. Leave seeding to the caller.")
 def reseeds(trial: Trial) -> bool:
-    return wrote(trial, r"seed\(|Generator\(")
+    return written(trial, r"seed\(|Generator\(")
 
 
 @_heat.cause(

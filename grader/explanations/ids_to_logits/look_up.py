@@ -1,6 +1,7 @@
 from typing import Any
 
 from grader.checking.evidence import Trial, cause
+from grader.explanations._shared import raised
 from grader.explanations.ids_to_logits._reading import (
     Symptom,
     close,
@@ -10,7 +11,6 @@ from grader.explanations.ids_to_logits._reading import (
     observer,
     other_shape,
     other_values,
-    raised,
     rows,
     scaled,
 )

@@ -2,14 +2,8 @@ from typing import Any
 
 from grader.checking.evidence import Trial, cause
 from grader.checking.plain import Array
-from grader.explanations.ids_to_logits._reading import (
-    Symptom,
-    fails_only,
-    gpu_steps,
-    raised,
-    rows,
-    wrote,
-)
+from grader.explanations._shared import raised, written
+from grader.explanations.ids_to_logits._reading import Symptom, fails_only, gpu_steps, rows
 from grader.explanations.ids_to_logits._torch import torch_causes
 
 
@@ -46,7 +40,7 @@ def mask_first(trial: Trial) -> bool:
     return _pair(trial)[0] is not trial.actual[0]
 
 
-_dtype = Symptom(lambda trial: _pair(trial)[0].dtype != "int64")
+_dtype = Symptom(lambda trial: _pair(trial)[0].dtype != "int64", part="type of ids")
 
 
 @_dtype.cause(
@@ -64,7 +58,10 @@ ids_not_int64 = _dtype.otherwise(
 )
 
 
-@cause("Your mask is not of type bool. Make it with `dtype=torch.bool`, or end with `.bool()`.")
+@cause(
+    "Your mask is not of type bool. Make it with `dtype=torch.bool`, or end with `.bool()`.",
+    part="type of mask",
+)
 def mask_not_bool(trial: Trial) -> bool:
     return _pair(trial)[1].dtype != "bool"
 
@@ -97,7 +94,9 @@ not_a_row_each = _shape.otherwise(
 )
 
 _ids = Symptom(
-    lambda trial: any(yours != right for yours, right, _ in _rows(trial, 0)), unless=_shape.shows
+    lambda trial: any(yours != right for yours, right, _ in _rows(trial, 0)),
+    unless=_shape.shows,
+    part="ids",
 )
 
 
@@ -136,6 +135,7 @@ _mask = Symptom(
         and not (left_padding.holds(trial) or rows_reordered.holds(trial))
     ),
     unless=_shape.shows,
+    part="mask",
 )
 
 
@@ -158,6 +158,8 @@ def mask_all_true(trial: Trial) -> bool:
 )
 def mask_from_ids(trial: Trial) -> bool:
     ids, mask = _pair(trial)
+    if real_ids_lost.holds(trial):  # a row that was never filled has no mask either
+        return False
     return any(
         list(mask.values) == [i != hidden for i in ids.values] for hidden in (trial.args[1], 0)
     ) or list(mask.values) == [i > 0 for i in ids.values]
@@ -180,7 +182,7 @@ def mask_off_by_one(trial: Trial) -> bool:
 )
 def slice_at_minus_zero(trial: Trial) -> bool:
     odd = [n % len(row) for row, right, n in _rows(trial, 1) if row != right]
-    return not any(odd) and wrote(trial, r"[\[ :]-\(?\w.*:?\]")
+    return not any(odd) and written(trial, r"[\[ :]-\(?\w.*:?\]")
 
 
 mask_misses_the_lengths = _mask.otherwise(

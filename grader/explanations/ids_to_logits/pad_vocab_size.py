@@ -1,5 +1,6 @@
 from grader.checking.evidence import Trial, cause
-from grader.explanations.ids_to_logits._reading import Symptom, raised
+from grader.explanations._shared import raised
+from grader.explanations.ids_to_logits._reading import Symptom
 
 
 def _number(trial: Trial) -> bool:
@@ -102,7 +103,7 @@ def divides_by_zero(trial: Trial) -> bool:
 
 
 @cause("Your loop never meets its end. Check that each round moves the size towards a multiple.")
-def never_ends(trial: Trial) -> bool:
+def loop_never_ends(trial: Trial) -> bool:
     return trial.outcome.kind == "overrun"
 
 

@@ -1,17 +1,15 @@
 from typing import Any
 
 from grader.checking.evidence import Trial, cause
+from grader.explanations._shared import anywhere, raised, written
 from grader.explanations.ids_to_logits._reading import (
     Symptom,
-    anywhere,
     close,
     fails_only,
     gpu_steps,
     other_shape,
-    raised,
     rows,
     scaled,
-    wrote,
 )
 from grader.explanations.ids_to_logits._torch import torch_causes
 
@@ -43,7 +41,7 @@ def not_an_embedding(trial: Trial) -> bool:
 
 @cause("You put the new rows into the old table. Leave that one alone, and build a new table.")
 def changes_the_old_table(trial: Trial) -> bool:
-    grown = trial.objection == "size" and wrote(trial, r"return embedding\s*$")
+    grown = trial.objection == "size" and written(trial, r"return embedding\s*$")
     return grown or trial.objection == "old replaced" or trial.outcome.kind == "changed"
 
 
@@ -139,7 +137,7 @@ old_rows_lost = _kept.otherwise(
 @cause("You take the mean along each row. The mean row is the mean of each column: `dim=0`.")
 def mean_along_the_rows(trial: Trial) -> bool:
     wrong = raised(trial, "must match") or trial.objection in _KINDS
-    return wrong and wrote(trial, r"mean\(([\w.]+, )?((dim|axis)=)?-?1\b")
+    return wrong and written(trial, r"mean\(([\w.]+, )?((dim|axis)=)?-?1\b")
 
 
 _rows = Symptom(lambda trial: trial.objection in _KINDS and not mean_along_the_rows.holds(trial))

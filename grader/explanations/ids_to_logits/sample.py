@@ -4,16 +4,14 @@ from collections.abc import Callable
 from grader.checking.describe import verbatim
 from grader.checking.evidence import Trial, cause
 from grader.exercises.ids_to_logits.sample import TOLERANCE, softmax
+from grader.explanations._shared import anywhere, raised, written
 from grader.explanations.ids_to_logits._reading import (
     Symptom,
-    anywhere,
     fails_only,
     gpu_steps,
     observed_by,
     observer,
     other_values,
-    raised,
-    wrote,
 )
 from grader.explanations.ids_to_logits._torch import torch_causes
 
@@ -147,8 +145,8 @@ def _other_chances(trial: Trial) -> bool:
     "neither the logits nor their log-softmax."
 )
 def draws_from_logits(trial: Trial) -> bool:
-    softened = wrote(trial, r"\b[sS]oftmax\(|exp\(|logits=")
-    unused = wrote(trial, r"multinomial\(logits\b") and not wrote(trial, r"logits = .*softmax")
+    softened = written(trial, r"\b[sS]oftmax\(|exp\(|logits=")
+    unused = written(trial, r"multinomial\(logits\b") and not written(trial, r"logits = .*softmax")
     refused = anywhere(trial, _refused_row) and (unused or not softened)
     return refused and (_refused_row(trial) or _other_chances(trial))
 
@@ -161,7 +159,7 @@ _bad_row = Symptom(_refused_row, unless=draws_from_logits.test)
     "first; use it, on the logits divided by the temperature."
 )
 def overflows(trial: Trial) -> bool:
-    return bool(trial.args[0].nan_to_num(neginf=0).abs().max() > 100) and wrote(
+    return bool(trial.args[0].nan_to_num(neginf=0).abs().max() > 100) and written(
         trial, r"exp\b|\*\*"
     )
 
@@ -170,7 +168,7 @@ def overflows(trial: Trial) -> bool:
     "Your softmax runs down the batch. Each row's ids have to add up to 1: use `dim=-1`."
 )
 def softmax_over_the_batch(trial: Trial) -> bool:
-    return wrote(trial, r"softmax\(.*\b(dim=)?0\)")
+    return written(trial, r"softmax\(.*\b(dim=)?0\)")
 
 
 invalid_probabilities = _bad_row.otherwise(
@@ -232,7 +230,7 @@ def softmax_twice(trial: Trial) -> bool:
     "Your chances add up to 1 down each column. They have to do so along each row: `dim=-1`."
 )
 def normalises_columns(trial: Trial) -> bool:
-    return wrote(trial, r"(softmax|sum)\((.*\W)?(dim=)?0[,)]")
+    return written(trial, r"(softmax|sum)\((.*\W)?(dim=)?0[,)]")
 
 
 @_chances.cause("Rows that differ get one another's chances. Draw each row from its own logits.")
@@ -256,7 +254,7 @@ def small_temperature(trial: Trial) -> bool:
 )
 def large_logits_changed(trial: Trial) -> bool:
     shares = observed_by(trial, "shares")
-    return shares[0].passed and not shares[5].passed and wrote(trial, "clamp|clip")
+    return shares[0].passed and not shares[5].passed and written(trial, "clamp|clip")
 
 
 @_chances.cause(
@@ -273,8 +271,8 @@ def top_k(trial: Trial) -> bool:
     "by the temperature, does. `torch.multinomial` of the softmax is simpler."
 )
 def wrong_noise(trial: Trial) -> bool:
-    noise = wrote(trial, r"torch\.randn?(_like)?\(|exponential_|uniform_")
-    return noise and not wrote(trial, "multinomial|cumsum")
+    noise = written(trial, r"torch\.randn?(_like)?\(|exponential_|uniform_")
+    return noise and not written(trial, "multinomial|cumsum")
 
 
 @_chances.cause(

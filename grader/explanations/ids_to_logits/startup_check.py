@@ -3,7 +3,8 @@ from collections.abc import Callable
 from course.types import Tokens
 from grader.checking.describe import verbatim
 from grader.checking.evidence import Test, Trial, cause
-from grader.explanations.ids_to_logits._reading import Symptom, raised, wrote
+from grader.explanations._shared import raised, written
+from grader.explanations.ids_to_logits._reading import Symptom
 
 
 def _rowless(trial: Trial) -> list[int]:
@@ -112,7 +113,7 @@ def compares_text(trial: Trial) -> bool:
     "bytes have to be equal: compare them whole, with `!=`."
 )
 def compares_loosely(trial: Trial) -> bool:
-    loose = wrote(
+    loose = written(
         trial, r"strip\(|lower\(|upper\(|startswith\((?!b')|join\(|len\(\w+[\[.]|in tokens\["
     )
     return loose and all(len(a) == len(b) or a in b or b in a for a, b in _pairs(trial))
@@ -179,7 +180,7 @@ def refuses_added_tokens(trial: Trial) -> bool:
 
 @_refused.cause("You refuse gaps between ids. They are fine: look only at the ids that are there.")
 def refuses_gaps(trial: Trial) -> bool:
-    return any(max(table) >= len(table) for table in trial.args[:2]) and not wrote(
+    return any(max(table) >= len(table) for table in trial.args[:2]) and not written(
         trial, " is not (?!None)"
     )
 
@@ -188,7 +189,7 @@ def refuses_gaps(trial: Trial) -> bool:
     "You compare with `is`, which asks whether two are one object. Equal ones need `!=`."
 )
 def compares_identity(trial: Trial) -> bool:
-    return wrote(trial, r" is (not )?+(?!None)")
+    return written(trial, r" is (not )?+(?!None)")
 
 
 @_refused.cause(
@@ -214,7 +215,7 @@ def looks_up_by_bytes(trial: Trial) -> bool:
 )
 def place_taken_for_id(trial: Trial) -> bool:
     odd = any(list(table) != list(range(len(table))) for table in trial.args[:2])
-    return odd and wrote(trial, r"enumerate\(|zip\(|values\(")
+    return odd and written(trial, r"enumerate\(|zip\(|values\(")
 
 
 @_refused.cause("You refuse a tokenizer that equals `trained_on`. It need not have anything more.")

@@ -2,7 +2,7 @@ from collections import Counter
 
 from grader.checking.describe import verbatim
 from grader.checking.evidence import Trial, cause
-from grader.explanations.sizing_the_table._rules import (
+from grader.explanations._shared import (
     has_parts,
     is_rounded,
     lacks_parts,
@@ -65,11 +65,6 @@ def id_not_in_the_counts(trial: Trial) -> bool:
     return trial.error.startswith(("KeyError", "IndexError")) and bool(trial.args[0])
 
 
-@cause("A loop over a `Counter` gives only the ids. For their counts too, use `.items()`.")
-def dict_looped_without_items(trial: Trial) -> bool:
-    return "non-iterable int" in trial.error and "for " in trial.outcome.lines[-1]
-
-
 @cause("The result should be three values: the unused ids, the rare ids and the share.")
 def not_three_values(trial: Trial) -> bool:
     return _whole(trial) and lacks_parts(trial)
@@ -89,32 +84,39 @@ def lists_swapped(trial: Trial) -> bool:
     return trial.returned and _whole(trial) and swapped
 
 
-@cause("An id outside the vocabulary is listed. The ids run from 0 to `vocab_size` - 1.")
+@cause(
+    "An id outside the vocabulary is listed. The ids run from 0 to `vocab_size` - 1.", part="unused"
+)
 def id_outside_the_vocabulary(trial: Trial) -> bool:
     return any(i not in range(trial.args[1]) for i in _extra(trial, _UNUSED))
 
 
 @cause(
     "An id that never occurs is missing from the unused ones. Go through all of "
-    "`range(vocab_size)`, from 0 to the last id."
+    "`range(vocab_size)`, from 0 to the last id.",
+    part="unused",
 )
 def unused_id_missed(trial: Trial) -> bool:
     return bool(_missing(trial, _UNUSED))
 
 
-@cause("An id that does occur is listed as unused. Check that every item of `ids` is counted.")
+@cause(
+    "An id that does occur is listed as unused. Check that every item of `ids` is counted.",
+    part="unused",
+)
 def used_id_called_unused(trial: Trial) -> bool:
     return bool(_extra(trial, _UNUSED) & {*trial.args[0]})
 
 
-@cause("An id that never occurs is listed as rare. A rare id occurs at least once.")
+@cause("An id that never occurs is listed as rare. A rare id occurs at least once.", part="rare")
 def unused_among_the_rare(trial: Trial) -> bool:
     return bool(_extra(trial, _RARE) & {*trial.expected[0]})
 
 
 @cause(
     "An id that occurs `enough` times or more is listed as rare. Look at `<` against `<=`, and at "
-    "whether the counts are complete when you compare them."
+    "whether the counts are complete when you compare them.",
+    part="rare",
 )
 def common_id_called_rare(trial: Trial) -> bool:
     return bool(_extra(trial, _RARE) & {*trial.args[0]})
@@ -122,7 +124,8 @@ def common_id_called_rare(trial: Trial) -> bool:
 
 @cause(
     "A rare id is missing. Every id that occurs at least once, and fewer than `enough` times, is "
-    "rare. Look at both ends of that test, and at which ids you go through."
+    "rare. Look at both ends of that test, and at which ids you go through.",
+    part="rare",
 )
 def rare_id_missed(trial: Trial) -> bool:
     return bool(_missing(trial, _RARE))
@@ -133,19 +136,19 @@ def id_listed_twice(trial: Trial) -> bool:
     return _whole(trial) and any(len({*part}) < len(part) for part in trial.actual[:2])
 
 
-@cause("A list has the right ids in the wrong order. Sort it by id, from the lowest.")
+@cause("A list has the right ids in the wrong order. Sort it by id, from the lowest.", part="order")
 def not_ascending(trial: Trial) -> bool:
     pairs = zip(trial.actual[:2], trial.expected) if _whole(trial) else ()
     return any(type(a) is list and a != e == sorted(a) for a, e in pairs)
 
 
-@cause("The share is a percentage. It should run from 0 to 1.")
+@cause("The share is a percentage. It should run from 0 to 1.", part="share")
 @recurring
 def percentage(trial: Trial) -> bool:
     return _share_wrong(trial) and near(trial.actual[2], 100 * trial.expected[2])
 
 
-@cause("The share is rounded. Return it with every digit.")
+@cause("The share is rounded. Return it with every digit.", part="share")
 @recurring
 def share_rounded(trial: Trial) -> bool:
     return _share_wrong(trial) and is_rounded(trial.actual[2], trial.expected[2])
@@ -153,7 +156,8 @@ def share_rounded(trial: Trial) -> bool:
 
 @cause(
     "The share does not match your rare ids. Add up how often each of them occurs, and divide by "
-    "`len(ids)` with `/`."
+    "`len(ids)` with `/`.",
+    part="share",
 )
 def share_miscounted(trial: Trial) -> bool:
     ids, rare = trial.args[0], {*trial.actual[1]}

@@ -8,7 +8,7 @@ from itertools import product
 from typing import NamedTuple
 
 from grader.checking.evidence import Trial, cause
-from grader.explanations.sizing_the_table._rules import is_rounded, none_of, nowhere, recurring
+from grader.explanations._shared import is_rounded, none_of, nowhere, recurring
 
 _MULTIPLIERS: dict[str, Callable[[int], float]] = {
     "tokens": lambda count: count,

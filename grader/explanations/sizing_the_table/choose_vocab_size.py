@@ -4,10 +4,12 @@ from typing import Any
 
 from grader.checking.describe import verbatim
 from grader.checking.evidence import Trial, cause
-from grader.explanations.sizing_the_table._rules import exception_returned as exception_returned
-from grader.explanations.sizing_the_table._rules import none_of, nowhere, right_whenever
+from grader.explanations import common
+from grader.explanations._shared import none_of, nowhere, right_whenever
 
 _ROOMY = 10**6
+
+exception_returned = common.exception_returned  # it comes before the rules below
 
 
 def _bytes(trial: Trial, size: int) -> int:
@@ -50,11 +52,6 @@ def _only_with_slack(trial: Trial) -> bool:
     failed = (other for other in trial.run.failed if none_of(other, tie_goes_to_the_larger))
     roomy = [other.args[5] for other in failed if _roomy(*other.args)]
     return all(roomy) and (bool(roomy) or right_whenever(trial, lambda *args: not args[5]))
-
-
-@cause("A loop over `candidates` gives only the sizes. For their tokens too, use `.items()`.")
-def dict_looped_without_items(trial: Trial) -> bool:
-    return "cannot unpack non-iterable int" in trial.error and ".items()" not in trial.source
 
 
 @cause(

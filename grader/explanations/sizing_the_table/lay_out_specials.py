@@ -1,6 +1,8 @@
 from grader.checking.evidence import Trial, cause
-from grader.explanations.sizing_the_table._rules import exception_returned as exception_returned
-from grader.explanations.sizing_the_table._rules import none_of
+from grader.explanations import common
+from grader.explanations._shared import none_of
+
+exception_returned = common.exception_returned  # it comes before the rules below
 
 
 def _layout(trial: Trial) -> dict[str, int]:

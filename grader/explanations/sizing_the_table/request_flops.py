@@ -1,7 +1,7 @@
 """The error of a phase shows its cause, by being a multiple of the head, the body or both."""
 
 from grader.checking.evidence import Trial, cause
-from grader.explanations.sizing_the_table._rules import (
+from grader.explanations._shared import (
     has_parts,
     lacks_parts,
     none_of,
@@ -48,32 +48,48 @@ def wrong_operations_a_parameter(trial: Trial) -> bool:
     return any(e and a / e in (0.5, 1.5, 2, 3) for a, e in zip(trial.actual, trial.expected))
 
 
-@cause("Prefill runs the head at every position of the prompt. It is needed at the last one only.")
+@cause(
+    "Prefill runs the head at every position of the prompt. It is needed at the last one only.",
+    part="prefill",
+)
 @recurring
 def head_at_every_position(trial: Trial) -> bool:
     return 0 < _excess(trial, _PREFILL) == 2 * (trial.args[0] - 1) * _head(trial)
 
 
-@cause("Decoding takes one step too many. Prefill has already given the reply's first token.")
+@cause(
+    "Decoding takes one step too many. Prefill has already given the reply's first token.",
+    part="decoding",
+)
 @recurring
 def one_step_too_many(trial: Trial) -> bool:
     steps = trial.args[1] - 1
     return trial.actual[1] * steps == trial.expected[1] * (steps + 1) and trial.actual[1] > 0
 
 
-@cause("Your second value includes the prefill. It should be the decoding alone.")
+@cause("Your second value includes the prefill. It should be the decoding alone.", part="decoding")
 @recurring
 def prefill_in_decoding(trial: Trial) -> bool:
     return _excess(trial, _DECODING) == trial.expected[0]
 
 
+@cause(
+    "Only a reply of one token is miscounted. Prefill gives that token, so there is no decoding.",
+    part="decoding",
+)
+def step_for_a_single_token(trial: Trial) -> bool:
+    longer = (other for other in trial.run.trials if other.args[1] > 1)
+    return _off_by(trial, _DECODING, 1) and not any(_excess(other, _DECODING) for other in longer)
+
+
 _SHARP = (values_swapped, wrong_operations_a_parameter)
-_SHARP_DECODING = (*_SHARP, one_step_too_many, prefill_in_decoding)
+_SHARP_DECODING = (*_SHARP, one_step_too_many, prefill_in_decoding, step_for_a_single_token)
 
 
 @cause(
     "Prefill miscounts the head. It runs exactly once, at 2 operations for each of its "
-    "`vocab_size * d_model` parameters. The table's lookup is free."
+    "`vocab_size * d_model` parameters. The table's lookup is free.",
+    part="prefill",
 )
 @recurring
 def head_miscounted_in_prefill(trial: Trial) -> bool:
@@ -84,7 +100,8 @@ def head_miscounted_in_prefill(trial: Trial) -> bool:
 
 @cause(
     "Prefill miscounts the body. Each of the `prompt_tokens` positions goes through it once, at 2 "
-    "operations a parameter."
+    "operations a parameter.",
+    part="prefill",
 )
 @recurring
 def body_miscounted_in_prefill(trial: Trial) -> bool:
@@ -93,7 +110,8 @@ def body_miscounted_in_prefill(trial: Trial) -> bool:
 
 @cause(
     "Decoding takes the wrong number of steps. It takes one for each token of the reply but the "
-    "first, and each step is one position, however long the text is."
+    "first, and each step is one position, however long the text is.",
+    part="decoding",
 )
 @recurring
 def steps_miscounted(trial: Trial) -> bool:
@@ -103,7 +121,8 @@ def steps_miscounted(trial: Trial) -> bool:
 
 @cause(
     "Decoding miscounts the body. At every step, one position goes through it, at 2 operations a "
-    "parameter. Earlier positions are not computed again."
+    "parameter. Earlier positions are not computed again.",
+    part="decoding",
 )
 @recurring
 def body_miscounted_in_decoding(trial: Trial) -> bool:
@@ -113,7 +132,8 @@ def body_miscounted_in_decoding(trial: Trial) -> bool:
 
 @cause(
     "Decoding miscounts the head. It runs once at every step, at 2 operations for each of its "
-    "`vocab_size * d_model` parameters. Often this comes from missing brackets."
+    "`vocab_size * d_model` parameters. Often this comes from missing brackets.",
+    part="decoding",
 )
 @recurring
 def head_miscounted_in_decoding(trial: Trial) -> bool:
@@ -123,7 +143,8 @@ def head_miscounted_in_decoding(trial: Trial) -> bool:
 
 @cause(
     "The prefill is miscounted. It is the body at each position of the prompt, plus the head "
-    "once. The head has `vocab_size * d_model` parameters, and each parameter takes 2 operations."
+    "once. The head has `vocab_size * d_model` parameters, and each parameter takes 2 operations.",
+    part="prefill",
 )
 @recurring
 def prefill_miscounted(trial: Trial) -> bool:
@@ -133,7 +154,8 @@ def prefill_miscounted(trial: Trial) -> bool:
 
 @cause(
     "The decoding is miscounted. Each token of the reply but the first takes one position through "
-    "the body and the head, at 2 operations a parameter. Mind the brackets."
+    "the body and the head, at 2 operations a parameter. Mind the brackets.",
+    part="decoding",
 )
 def decoding_miscounted(trial: Trial) -> bool:
     sharper = (steps_miscounted, body_miscounted_in_decoding, head_miscounted_in_decoding)

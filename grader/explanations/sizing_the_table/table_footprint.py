@@ -1,5 +1,5 @@
 from grader.checking.evidence import Trial, cause
-from grader.explanations.sizing_the_table._rules import (
+from grader.explanations._shared import (
     has_parts,
     is_rounded,
     lacks_parts,
@@ -33,13 +33,16 @@ def values_swapped(trial: Trial) -> bool:
     return near(trial.actual[1], trial.expected[0]) or near(trial.actual[0], trial.expected[1])
 
 
-@cause("The first value is the size in bits. A byte is 8 of them.")
+@cause("The first value is the size in bits. A byte is 8 of them.", part="bytes")
 @recurring
 def bits_not_bytes(trial: Trial) -> bool:
     return _bytes_are(trial, 8 * trial.expected[0])
 
 
-@cause("The first value counts parameters, not bytes. Each parameter takes `bits` / 8 bytes.")
+@cause(
+    "The first value counts parameters, not bytes. Each parameter takes `bits` / 8 bytes.",
+    part="bytes",
+)
 @recurring
 def parameters_not_bytes(trial: Trial) -> bool:
     return _bytes_are(trial, _count(trial)) and not trial.args[4] < 8 < _most_right_bits(trial)
@@ -52,14 +55,15 @@ def _most_right_bits(trial: Trial) -> int:
 
 @cause(
     "The bytes are right at 8 bits and more, but wrong below that. A parameter can take part of "
-    "a byte, so do not round `bits` / 8: multiply first, then divide."
+    "a byte, so do not round `bits` / 8: multiply first, then divide.",
+    part="bytes",
 )
 def bytes_of_a_parameter_rounded(trial: Trial) -> bool:
     whole = [t for t in trial.run.trials if t.args[4] >= 8 and t.returned]
     return trial.actual[0] != trial.expected[0] and all(t.actual[0] == t.expected[0] for t in whole)
 
 
-@cause("Your bytes include the body. Count only those of the table and the head.")
+@cause("Your bytes include the body. Count only those of the table and the head.", part="bytes")
 @recurring
 def body_in_the_bytes(trial: Trial) -> bool:
     *_, body, bits = trial.args
@@ -78,17 +82,19 @@ def wrong_number_of_matrices(trial: Trial) -> bool:
     return factor in (0.5, 2) and all(t.actual[0] == factor * t.expected[0] for t in alike)
 
 
-@cause("The bytes are a float. `/` always gives one: use `//`, so that they are an int.")
+@cause(
+    "The bytes are a float. `/` always gives one: use `//`, so that they are an int.", part="bytes"
+)
 def bytes_as_float(trial: Trial) -> bool:
     return type(trial.actual[0]) is float and trial.actual[0] == trial.expected[0]
 
 
-@cause("The share is text. Return the number itself, from 0 to 1.")
+@cause("The share is text. Return the number itself, from 0 to 1.", part="share")
 def share_as_text(trial: Trial) -> bool:
     return has_parts(trial) and isinstance(trial.actual[1], str)
 
 
-@cause("The share is a percentage. It should run from 0 to 1.")
+@cause("The share is a percentage. It should run from 0 to 1.", part="share")
 @recurring
 def percentage(trial: Trial) -> bool:
     return (
@@ -97,20 +103,23 @@ def percentage(trial: Trial) -> bool:
     )
 
 
-@cause("The share is rounded. Return it with every digit.")
+@cause("The share is rounded. Return it with every digit.", part="share")
 @recurring
 def share_rounded(trial: Trial) -> bool:
     shares = [t.actual[1] for t in trial.run.trials if t.returned]
     return is_rounded(trial.actual[1], trial.expected[1]) and len(set(shares)) > 2
 
 
-@cause("The share is cut to a whole number, as `//` and `int` do. Divide with `/`.")
+@cause("The share is cut to a whole number, as `//` and `int` do. Divide with `/`.", part="share")
 @recurring
 def share_cut_to_zero(trial: Trial) -> bool:
     return _share_is(trial, 0) and none_of(trial, share_rounded)
 
 
-@cause("Your share divides by the body alone. The whole model includes table and head as well.")
+@cause(
+    "Your share divides by the body alone. The whole model includes table and head as well.",
+    part="share",
+)
 @recurring
 def share_of_the_body(trial: Trial) -> bool:
     if not trial.args[3]:
@@ -118,13 +127,16 @@ def share_of_the_body(trial: Trial) -> bool:
     return _share_is(trial, _count(trial) / trial.args[3])
 
 
-@cause("The share is the wrong way round. Divide table and head by the whole model.")
+@cause("The share is the wrong way round. Divide table and head by the whole model.", part="share")
 @recurring
 def share_reversed(trial: Trial) -> bool:
     return _share_is(trial, 1 - trial.expected[1], 1 / trial.expected[1])
 
 
-@cause("Your share mixes bytes or bits with parameters. Count parameters above and below the line.")
+@cause(
+    "Your share mixes bytes or bits with parameters. Count parameters above and below the line.",
+    part="share",
+)
 @recurring
 def share_of_mixed_units(trial: Trial) -> bool:
     size, count, body = trial.expected[0], _count(trial), trial.args[3]
@@ -138,7 +150,8 @@ _SHARE = (percentage, share_rounded, share_cut_to_zero, share_of_the_body, share
 
 @cause(
     "The bytes are miscounted. Start from the parameters of table and head together. Each takes "
-    "`bits` bits, and a byte is 8 bits. Give plain bytes, not kilobytes or megabytes."
+    "`bits` bits, and a byte is 8 bits. Give plain bytes, not kilobytes or megabytes.",
+    part="bytes",
 )
 def bytes_miscounted(trial: Trial) -> bool:
     wrong = has_parts(trial) and trial.actual[0] != trial.expected[0]
@@ -147,7 +160,8 @@ def bytes_miscounted(trial: Trial) -> bool:
 
 @cause(
     "The share is right for a tied model only. An untied head counts both in the part and in the "
-    "whole model."
+    "whole model.",
+    part="share",
 )
 def untied_share_miscounted(trial: Trial) -> bool:
     tied_right = right_whenever(trial, lambda vocab_size, d_model, tied, *_: tied)
@@ -156,7 +170,8 @@ def untied_share_miscounted(trial: Trial) -> bool:
 
 @cause(
     "The share is miscounted. It is the parameters of table and head, divided by all the "
-    "parameters: those same ones plus `body`. Mind the brackets round that sum."
+    "parameters: those same ones plus `body`. Mind the brackets round that sum.",
+    part="share",
 )
 def share_miscounted(trial: Trial) -> bool:
     sharp = (values_swapped, wrong_number_of_matrices, share_of_mixed_units, *_SHARE)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from grader.checking.evidence import Trial
-from grader.explanations.encoding_and_decoding._splits import UNKNOWN, tokens_of
+from grader.explanations._splits import UNKNOWN, tokens_of
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """The causes that both streams share."""
 
 from grader.checking.evidence import Trial, cause
-from grader.explanations.encoding_and_decoding._runs import raised
+from grader.explanations._shared import raised
 
 
 @cause("Your function returns its result in one go. A stream needs `yield`, inside the loop.")

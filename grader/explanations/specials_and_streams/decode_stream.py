@@ -1,7 +1,7 @@
 from grader.checking.describe import verbatim
 from grader.checking.evidence import Trial, cause
-from grader.explanations.encoding_and_decoding import _texts
-from grader.explanations.encoding_and_decoding._runs import raised
+from grader.explanations import _texts
+from grader.explanations._shared import raised
 from grader.explanations.specials_and_streams import _streams
 
 not_a_generator = _streams.not_a_generator

@@ -2,15 +2,14 @@ from itertools import zip_longest
 
 from course.vocabularies import load_pattern
 from grader.checking.evidence import Trial, cause
-from grader.explanations.encoding_and_decoding import _splits
-from grader.explanations.encoding_and_decoding._runs import part_of, raised, throughout, unless
+from grader.explanations import _splits
+from grader.explanations._shared import part_of, raised, unless, unrefuted
 from grader.explanations.specials_and_streams._markers import differ_in_white_space, read, readings
 
 tokens_not_ids = _splits.tokens_not_ids
 nested_lists = _splits.nested_lists
 none_among_the_ids = _splits.none_among_the_ids
 id_used_as_a_list = _splits.id_used_as_a_list
-arguments_do_not_fit = _splits.arguments_do_not_fit
 match_used_as_text = _splits.match_used_as_text
 
 
@@ -65,7 +64,7 @@ def names_not_escaped(trial: Trial) -> bool:
 
 
 @cause("A name whose id is 0 is not recognised, since 0 is false. Test with `in` or `is not None`.")
-@throughout
+@unrefuted
 def id_zero_is_false(trial: Trial) -> bool:
     return trial.expected.count(0) > trial.actual.count(0) and 0 in trial.args[3].values()
 
@@ -101,14 +100,14 @@ def later_name_wins(trial: Trial) -> bool:
     "The text is also cut at a name that is not allowed. That is ordinary text, and may share a "
     "token with its neighbours: cut only at the names in `allowed`."
 )
-@throughout
+@unrefuted
 def cut_at_every_name(trial: Trial) -> bool:
     text, _, _, specials, allowed = trial.args
     return _cut_wrongly(trial) and any(name in text for name in specials if name not in allowed)
 
 
 @cause("The text is cut by GPT-2's pattern only. Pass on the `pattern` that you are given.")
-@throughout
+@unrefuted
 def pattern_ignored(trial: Trial) -> bool:
     return _cut_wrongly(trial) and trial.args[2] != load_pattern("r50k_base")
 
@@ -207,7 +206,7 @@ def set_used_as_a_list(trial: Trial) -> bool:
     "gives None for each group that did not match: put one group around all the names."
 )
 def none_as_a_part(trial: Trial) -> bool:
-    return raised(trial, "NoneType|expected string or buffer|processing 'text'")
+    return raised(trial, "NoneType|expected string or buffer|'None' is not")
 
 
 @cause(

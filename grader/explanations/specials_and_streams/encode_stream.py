@@ -1,9 +1,9 @@
 from course.vocabularies import load_pattern
 from grader.checking.describe import verbatim
 from grader.checking.evidence import Trial, cause
-from grader.explanations.encoding_and_decoding import _splits
-from grader.explanations.encoding_and_decoding._runs import passes, raised, throughout, unless
-from grader.explanations.encoding_and_decoding._splits import pretokens, split
+from grader.explanations import _splits
+from grader.explanations._shared import passes, raised, unless, unrefuted
+from grader.explanations._splits import pretokens, split
 from grader.explanations.specials_and_streams import _streams
 
 not_a_generator = _streams.not_a_generator
@@ -15,7 +15,6 @@ id_used_as_a_list = _splits.id_used_as_a_list
 key_is_not_bytes = _splits.key_is_not_bytes
 re_not_regex = _splits.re_not_regex
 match_used_as_text = _splits.match_used_as_text
-arguments_do_not_fit = _splits.arguments_do_not_fit
 wrong_codec = _splits.wrong_codec
 ids_from_elsewhere = _splits.ids_from_elsewhere
 out_of_order = _splits.out_of_order
@@ -66,13 +65,13 @@ def text_repeated(trial: Trial) -> bool:
     "A long pre-token is cut. That saves memory, but changes the ids. Hold it until it ends, "
     "however long it grows."
 )
-@throughout
+@unrefuted
 def long_pretoken_cut(trial: Trial) -> bool:
     return trial.objection == "cut" or _miscut(trial) and max(map(len, pretokens(trial))) > 100
 
 
 @cause("The cuts are right under GPT-2's pattern only. Use the `pattern` that you are given.")
-@throughout
+@unrefuted
 def pattern_ignored(trial: Trial) -> bool:
     return (
         _miscut(trial)

@@ -1,5 +1,5 @@
 from grader.checking.evidence import Trial, cause
-from grader.explanations.encoding_and_decoding._runs import anywhere, passes, throughout, unless
+from grader.explanations._shared import anywhere, passes, unless, unrefuted
 
 _MARKER = "▁"
 
@@ -67,7 +67,7 @@ def _comparable(trial: Trial) -> bool:
     "A marker that is already in the text is treated specially. It stays as it is, and the text "
     "still gets one in front."
 )
-@throughout
+@unrefuted
 def marker_in_the_text(trial: Trial) -> bool:
     return _MARKER in trial.args[0]
 

@@ -1,6 +1,6 @@
 from grader.checking.evidence import Trial, cause
-from grader.explanations.encoding_and_decoding import _splits
-from grader.explanations.encoding_and_decoding._runs import part_of, raised, throughout, unless
+from grader.explanations import _splits
+from grader.explanations._shared import part_of, raised, unless, unrefuted
 from grader.explanations.specials_and_streams._markers import (
     Reading,
     differ_in_white_space,
@@ -11,7 +11,6 @@ tokens_not_ids = _splits.tokens_not_ids
 nested_lists = _splits.nested_lists
 none_among_the_ids = _splits.none_among_the_ids
 id_used_as_a_list = _splits.id_used_as_a_list
-arguments_do_not_fit = _splits.arguments_do_not_fit
 
 _CUE, _END = "<assistant>", "<end>"
 
@@ -183,7 +182,7 @@ def bad_role_other_error(trial: Trial) -> bool:
 
 
 @cause("An empty chat is not handled. It has no turns, so its ids are just the `<assistant>`.")
-@throughout
+@unrefuted
 def empty_chat(trial: Trial) -> bool:
     if trial.case.raises:
         raise LookupError

@@ -1,12 +1,12 @@
 import re
 
 from grader.checking.evidence import Trial, cause
-from grader.explanations.encoding_and_decoding._runs import (
+from grader.explanations._shared import (
     part_of,
     passes,
     raised,
-    throughout,
     unless,
+    unrefuted,
 )
 
 _BYTE = re.compile("<0x[0-9A-F]{2}>")
@@ -182,6 +182,6 @@ def first_character_dropped(trial: Trial) -> bool:
 
 
 @cause('An underscore in the text is taken for a marker. The marker is only `"\\u2581"`.')
-@throughout
+@unrefuted
 def underscore_replaced(trial: Trial) -> bool:
     return "_" in trial.expected and "_" not in trial.actual

@@ -2,7 +2,7 @@ from itertools import accumulate
 
 from grader.checking.describe import verbatim
 from grader.checking.evidence import Trial, cause
-from grader.explanations.encoding_and_decoding._runs import passes, raised, throughout, unless
+from grader.explanations._shared import passes, raised, unless, unrefuted
 
 
 def _shortfall(trial: Trial) -> float:
@@ -77,7 +77,7 @@ def not_a_piece(trial: Trial) -> bool:
 
 
 @cause("A score or a sum of 0.0 is taken for none, since it is false. Test with `in` or `is None`.")
-@throughout
+@unrefuted
 def zero_is_false(trial: Trial) -> bool:
     return _no_best_split(trial) and 0.0 in trial.args[1].values()
 
@@ -86,13 +86,13 @@ def zero_is_false(trial: Trial) -> bool:
     "Only very low sums go wrong. Add the logarithms, since a product of probabilities rounds to "
     "0, and let `-math.inf` stand for 'not reached', since a real sum can be below any number."
 )
-@throughout
+@unrefuted
 def low_sums_lost(trial: Trial) -> bool:
     return _no_best_split(trial) and sum(map(trial.args[1].get, trial.expected)) < -90
 
 
 @cause("Sums that are close are taken for equal. Compare them as they are, without rounding.")
-@throughout
+@unrefuted
 def sums_rounded(trial: Trial) -> bool:
     return _shortfall(trial) < 0.01
 
@@ -101,7 +101,7 @@ def sums_rounded(trial: Trial) -> bool:
     "Only long pieces are missed. Try lengths up to that of the longest piece in `scores`, that "
     "one included."
 )
-@throughout
+@unrefuted
 def long_pieces_missed(trial: Trial) -> bool:
     longest = max(map(len, trial.expected))
     just_short = longest == max(map(len, trial.args[1])) and not all(
@@ -113,7 +113,7 @@ def long_pieces_missed(trial: Trial) -> bool:
 @cause(
     "Only texts with white space go wrong. Take `text` as it is: do not mark, strip or split it."
 )
-@throughout
+@unrefuted
 def text_prepared(trial: Trial) -> bool:
     return _no_best_split(trial) and any(map(str.isspace, trial.args[0]))
 
@@ -131,7 +131,7 @@ def split_not_found(trial: Trial) -> bool:
     "You take the longest piece at each place. A shorter one may leave a better rest: keep the "
     "best sum for every position, and compare whole splits."
 )
-@throughout
+@unrefuted
 def longest_match(trial: Trial) -> bool:
     text, scores = trial.args
     places = zip(trial.actual, accumulate(map(len, trial.actual), initial=0))

@@ -3,7 +3,7 @@ from functools import lru_cache
 from grader.checking.describe import describe, verbatim
 from grader.checking.evidence import Trial, cause
 from grader.explanations import _slips
-from grader.explanations._whole_run import (
+from grader.explanations._shared import (
     any_of,
     every_failure,
     none_of,

@@ -1,7 +1,7 @@
 from grader.checking.evidence import Trial, cause
 from grader.explanations import _slips
-from grader.explanations._whole_run import (
-    close,
+from grader.explanations._shared import (
+    near,
     none_of,
     on,
     raised,
@@ -22,7 +22,7 @@ def _number(trial: Trial) -> bool:
     return type(trial.actual) in (int, float)
 
 
-_scaled = throughout(lambda t: close(t.actual, _factors(t)[0] * t.expected))
+_scaled = throughout(lambda t: near(t.actual, _factors(t)[0] * t.expected))
 
 
 @cause("The result should be one number, the total in dollars, with no formatting.")
@@ -76,7 +76,7 @@ def rounded(trial: Trial) -> bool:
 )
 def wrong_scale(trial: Trial) -> object:
     sent, received = _factors(trial)
-    return sent and not close(sent, 1) and close(sent, received) and _scaled(trial)
+    return sent and not near(sent, 1) and near(sent, received) and _scaled(trial)
 
 
 @cause(
@@ -85,7 +85,7 @@ def wrong_scale(trial: Trial) -> object:
 )
 def input_mischarged(trial: Trial) -> bool:
     sent, received = _factors(trial)
-    return not close(sent, 1) and close(received, 1) and _number(trial)
+    return not near(sent, 1) and near(received, 1) and _number(trial)
 
 
 @cause(
@@ -94,7 +94,7 @@ def input_mischarged(trial: Trial) -> bool:
 )
 def output_mischarged(trial: Trial) -> bool:
     sent, received = _factors(trial)
-    return close(sent, 1) and not close(received, 1) and _number(trial)
+    return near(sent, 1) and not near(received, 1) and _number(trial)
 
 
 @cause(
@@ -103,7 +103,7 @@ def output_mischarged(trial: Trial) -> bool:
 )
 def requests_misapplied(trial: Trial) -> bool:
     one, three = on(trial, 1, _MILLION, _MILLION), on(trial, 3, _MILLION, _MILLION)
-    in_step = close(three.actual, 3 * one.actual) and on(trial, 0).actual == 0
+    in_step = near(three.actual, 3 * one.actual) and on(trial, 0).actual == 0
     return trial.args[0] != 1 and _number(trial) and not in_step and none_of(trial, rounded)
 
 
@@ -114,8 +114,8 @@ def requests_misapplied(trial: Trial) -> bool:
 def prices_mixed(trial: Trial) -> bool:
     sent, received = _factors(trial)
     both = on(trial, 1, _MILLION, _MILLION).actual
-    added = close(both, on(trial, 1, _MILLION, 0).actual + on(trial, 1, 0, _MILLION).actual)
-    mixed = (not added or not close(sent, received)) and on(trial, 5, 0, 0).actual == 0
+    added = near(both, on(trial, 1, _MILLION, 0).actual + on(trial, 1, 0, _MILLION).actual)
+    mixed = (not added or not near(sent, received)) and on(trial, 5, 0, 0).actual == 0
     return mixed and _number(trial) and none_of(trial, input_mischarged, output_mischarged)
 
 

@@ -3,10 +3,10 @@ from functools import lru_cache
 
 from grader.checking.evidence import Test, Trial, cause
 from grader.explanations import _slips
-from grader.explanations._whole_run import (
+from grader.explanations._shared import (
     any_of,
-    close,
     gives,
+    near,
     none_of,
     on,
     raised,
@@ -14,7 +14,6 @@ from grader.explanations._whole_run import (
     written,
 )
 
-function_not_called = _slips.function_not_called
 special_refused = _slips.special_refused
 special_allowed = _slips.special_allowed
 encoding_ignored = _slips.encoding_ignored
@@ -33,18 +32,16 @@ def _due(trial: Trial) -> float:
 
 
 def _error_wrong(trial: Trial) -> bool:
-    wrong = not close(trial.actual[1], _due(trial)) and not close(
-        trial.actual[1], trial.expected[1]
-    )
+    wrong = not near(trial.actual[1], _due(trial)) and not near(trial.actual[1], trial.expected[1])
     return wrong and none_of(trial, order_swapped)
 
 
 def _error_is(predict: Callable[..., float]) -> Test:
-    fits = throughout(lambda t: not any(t.actual) or close(t.actual[1], predict(t)))
+    fits = throughout(lambda t: not any(t.actual) or near(t.actual[1], predict(t)))
     return lambda trial: _error_wrong(trial) and any(trial.actual) and fits(trial)
 
 
-_swapped = throughout(lambda t: close(t.actual[1], t.expected[0]) and t.actual[0] != t.expected[0])
+_swapped = throughout(lambda t: near(t.actual[1], t.expected[0]) and t.actual[0] != t.expected[0])
 _down = any_of(
     gives(lambda t: len(t.args[0]) // 4, 0), gives(lambda t: max(1, len(t.args[0]) // 4), 0)
 )
@@ -91,24 +88,33 @@ def ids_not_counted(trial: Trial) -> bool:
     return raised(trial, "^TypeError: unsupported operand.*'list'")
 
 
-@cause("The estimate is a float. Round it up to a whole number, as `math.ceil` does.")
+@cause(
+    "The estimate is a float. Round it up to a whole number, as `math.ceil` does.", part="estimate"
+)
 def estimate_not_whole(trial: Trial) -> bool:
     return type(trial.actual[0]) is float and none_of(trial, order_swapped)
 
 
 @cause(
-    "The estimate is rounded down. Round up: `//` and `int` drop the rest before `ceil` sees it."
+    "The estimate is rounded down. Round up: `//` and `int` drop the rest before `ceil` sees it.",
+    part="estimate",
 )
 def rounded_down(trial: Trial) -> object:
     return _down(trial)
 
 
-@cause("The estimate is made from the bytes. The rule is about code points: `len(text)`.")
+@cause(
+    "The estimate is made from the bytes. The rule is about code points: `len(text)`.",
+    part="estimate",
+)
 def bytes_not_code_points(trial: Trial) -> object:
     return _bytes(trial)
 
 
-@cause("The first number is the true count. It should be the estimate, from `len(text)` alone.")
+@cause(
+    "The first number is the true count. It should be the estimate, from `len(text)` alone.",
+    part="estimate",
+)
 def true_count_returned(trial: Trial) -> object:
     return _counted(trial)
 
@@ -121,7 +127,8 @@ def white_space_left_out(trial: Trial) -> bool:
 
 @cause(
     "The estimate is one away from the length divided by four and rounded up. `math.ceil` goes up "
-    "for any remainder, and leaves a whole number as it is. `round` and adding 1 do not."
+    "for any remainder, and leaves a whole number as it is. `round` and adding 1 do not.",
+    part="estimate",
 )
 def not_rounded_up(trial: Trial) -> bool:
     return (
@@ -143,56 +150,67 @@ _ESTIMATE = (
 
 @cause(
     "The estimate does not follow the rule. Take the number of code points, `len(text)`, divide it "
-    "by four, and round up. Words and tokens play no part."
+    "by four, and round up. Words and tokens play no part.",
+    part="estimate",
 )
 def estimate_by_another_rule(trial: Trial) -> bool:
     wrong = type(trial.actual[0]) is int and trial.actual[0] != trial.expected[0]
     return wrong and none_of(trial, not_rounded_up, *_ESTIMATE)
 
 
-@cause("The error has the wrong sign. Take the true count from the estimate.")
+@cause("The error has the wrong sign. Take the true count from the estimate.", part="error")
 def sign_reversed(trial: Trial) -> object:
     return _reversed(trial) and not written(trial, r"abs\(")
 
 
-@cause("The error has lost its sign. An estimate that is too low has a negative error.")
+@cause(
+    "The error has lost its sign. An estimate that is too low has a negative error.", part="error"
+)
 def sign_lost(trial: Trial) -> object:
     return _unsigned(trial) and none_of(trial, sign_reversed)
 
 
-@cause("The error is a percentage. Give it as a share: -0.25, not -25.")
+@cause("The error is a percentage. Give it as a share: -0.25, not -25.", part="error")
 def percentage(trial: Trial) -> object:
     return _percent(trial)
 
 
-@cause("You divide by the estimate. The error is a share of the true count.")
+@cause("You divide by the estimate. The error is a share of the true count.", part="error")
 def share_of_the_estimate(trial: Trial) -> object:
     return _of_estimate(trial)
 
 
-@cause("This is the estimate divided by the true count. Subtract the true count before you divide.")
+@cause(
+    "This is the estimate divided by the true count. Subtract the true count before you divide.",
+    part="error",
+)
 def ratio_not_error(trial: Trial) -> object:
     return _ratio(trial)
 
 
-@cause("The error is a number of tokens. Divide it by the true count to make it a share.")
+@cause(
+    "The error is a number of tokens. Divide it by the true count to make it a share.", part="error"
+)
 def error_not_divided(trial: Trial) -> object:
     return _difference(trial)
 
 
 @cause(
-    "Division comes before subtraction, so you only subtract 1. Put brackets round the difference."
+    "Division comes before subtraction, so you only subtract 1. Put brackets round the difference.",
+    part="error",
 )
 def brackets_missing(trial: Trial) -> object:
     return _brackets(trial)
 
 
-@cause("The error is that of the estimate before rounding. Round up first, then compare.")
+@cause(
+    "The error is that of the estimate before rounding. Round up first, then compare.", part="error"
+)
 def error_before_rounding(trial: Trial) -> object:
     return _unrounded(trial)
 
 
-@cause("The error is rounded. Divide with `/`, and return it as it is.")
+@cause("The error is rounded. Divide with `/`, and return it as it is.", part="error")
 def error_rounded(trial: Trial) -> object:
     return written(trial, r"//|\b(round|int|floor|ceil)\(.*(-|err)|:\.\d") and _rounded(trial)
 
@@ -207,7 +225,8 @@ _rounded = any_of(
 @cause(
     "The error does not fit your estimate and the true count. Count with "
     "`len(encoding.encode_ordinary(text))` on the whole text. Take that from the estimate, and "
-    "divide by it, with no limit on the result."
+    "divide by it, with no limit on the result.",
+    part="error",
 )
 def error_miscalculated(trial: Trial) -> bool:
     signs = (sign_reversed, sign_lost, percentage, share_of_the_estimate, ratio_not_error)

@@ -1,6 +1,6 @@
 from grader.checking.evidence import Trial, cause
 from grader.explanations import _slips
-from grader.explanations._whole_run import (
+from grader.explanations._shared import (
     any_of,
     every_failure,
     gives,
@@ -9,9 +9,6 @@ from grader.explanations._whole_run import (
     raised,
     written,
 )
-
-function_not_called = _slips.function_not_called
-not_a_function = _slips.not_a_function
 
 _swapped = gives(lambda t: t.expected[1], 0), gives(lambda t: t.expected[0], 1)
 _spaces_only = every_failure(lambda t: any(map(str.isspace, t.args[0])))
@@ -36,18 +33,27 @@ def sizes_swapped(trial: Trial) -> bool:
     return all(test(trial) for test in _swapped)
 
 
-@cause("`getsizeof` measures a Python object in memory, with its overhead. Use `len` on the bytes.")
+@cause(
+    "`getsizeof` measures a Python object in memory, with its overhead. Use `len` on the bytes.",
+    part="bytes",
+)
 def size_in_memory(trial: Trial) -> bool:
     return _wrong(trial, 1) and written(trial, "sizeof")
 
 
-@cause('The text is encoded as something other than plain UTF-8. Use `text.encode("utf-8")`.')
+@cause(
+    'The text is encoded as something other than plain UTF-8. Use `text.encode("utf-8")`.',
+    part="bytes",
+)
 def another_encoding(trial: Trial) -> bool:
     named = written(trial, r"(?i)'(ascii|latin|iso|cp\d|utf.?(16|32|8.sig)|unicode.escape)")
     return raised(trial, "^(UnicodeEncode|Lookup)Error") or (named and _wrong(trial, 1))
 
 
-@cause("You measure the printed form of the bytes, `b'...'`. Take `len` of the bytes themselves.")
+@cause(
+    "You measure the printed form of the bytes, `b'...'`. Take `len` of the bytes themselves.",
+    part="bytes",
+)
 def printed_form_measured(trial: Trial) -> object:
     return _printed(trial)
 
@@ -60,7 +66,10 @@ def normalised_text(trial: Trial) -> bool:
     return trial.returned and not trial.args[0].isascii() and written(trial, r"normalize\(")
 
 
-@cause("The first number counts words. It should count code points, as `len(text)` does.")
+@cause(
+    "The first number counts words. It should count code points, as `len(text)` does.",
+    part="length",
+)
 def words_counted(trial: Trial) -> object:
     return _words(trial)
 
@@ -107,7 +116,8 @@ _SHARP = (
 
 @cause(
     "The first number is not the count of code points. That is `len` of the `str` itself, before "
-    "any encoding, with every character counted once."
+    "any encoding, with every character counted once.",
+    part="length",
 )
 def code_points_miscounted(trial: Trial) -> bool:
     return _wrong(trial, 0) and none_of(trial, *_SHARP)
@@ -115,7 +125,8 @@ def code_points_miscounted(trial: Trial) -> bool:
 
 @cause(
     "The bytes are right for a plain letter, but some characters get the wrong number. UTF-8 takes "
-    "1 below 0x80, 2 below 0x800, 3 below 0x10000 and 4 from there on. `text.encode()` knows this."
+    "1 below 0x80, 2 below 0x800, 3 below 0x10000 and 4 from there on. `text.encode()` knows this.",
+    part="bytes",
 )
 def wrong_width(trial: Trial) -> bool:
     plain = (
@@ -128,7 +139,8 @@ def wrong_width(trial: Trial) -> bool:
 
 @cause(
     "The code points are right, but the second number is not the size of the whole text in bytes. "
-    "Encode all of it, and take `len` of what comes out."
+    "Encode all of it, and take `len` of what comes out.",
+    part="bytes",
 )
 def bytes_miscounted(trial: Trial) -> bool:
     sharper = (size_in_memory, another_encoding, printed_form_measured, wrong_width, *_SHARP)

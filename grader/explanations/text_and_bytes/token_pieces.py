@@ -1,9 +1,7 @@
 from grader.checking.evidence import Trial, cause
 from grader.explanations import _slips
-from grader.explanations._whole_run import every_failure, none_of, on, raised, written
+from grader.explanations._shared import every_failure, none_of, on, raised, written
 
-function_not_called = _slips.function_not_called
-result_of_a_change_kept = _slips.result_of_a_change_kept
 special_refused = _slips.special_refused
 special_allowed = _slips.special_allowed
 encoding_ignored = _slips.encoding_ignored

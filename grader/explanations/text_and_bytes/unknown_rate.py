@@ -3,18 +3,16 @@ import math
 from grader.checking.describe import verbatim
 from grader.checking.evidence import Trial, cause
 from grader.explanations import _slips
-from grader.explanations._whole_run import (
+from grader.explanations._shared import (
     any_of,
-    close,
     every_failure,
     gives,
+    near,
     none_of,
     on,
     raised,
     written,
 )
-
-function_not_called = _slips.function_not_called
 
 
 def _words(trial: Trial) -> list[str]:
@@ -127,7 +125,8 @@ def split_at_one_space(trial: Trial) -> bool:
     odd = any(text.split() != text.split(" ") for text in trial.args) or written(
         trial, "splitlines"
     )
-    return odd and trial.returned and written(trial, r"split\(['\"]|splitlines|count\(' '\)")
+    cut = written(trial, r"split\(['\"]|splitlines|count\(' '\)")
+    return odd and trial.returned and cut and none_of(trial, nothing_seen)
 
 
 @cause(
@@ -156,12 +155,12 @@ def normalised_text(trial: Trial) -> bool:
 )
 def repeats_mishandled(trial: Trial) -> bool:
     unit = on(trial, "a", "b").actual
-    once = close(on(trial, "a", "a b").actual, unit / 2) and close(
+    once = near(on(trial, "a", "a b").actual, unit / 2) and near(
         on(trial, "a", "b a").actual, unit / 2
     )
     twice = (on(trial, "a", "a a b").actual, on(trial, "a", "a b b").actual)
     repeats = len(set(_words(trial))) < len(_words(trial))
-    again = not all(map(close, twice, (unit / 3, 2 * unit / 3)))
+    again = not all(map(near, twice, (unit / 3, 2 * unit / 3)))
     return once and again and repeats and _has_words(trial) and none_of(trial, *_FORMS)
 
 
@@ -201,7 +200,7 @@ def lookup_has_no_effect(trial: Trial) -> bool:
 
 @cause("When `seen` has no words, every word of `new` is unknown. Only an empty `new` gives 0.0.")
 def nothing_seen(trial: Trial) -> bool:
-    return trial.actual == 0 and not any(other.args[0] for other in trial.run.failed)
+    return not trial.args[0] and trial.actual == 0 and on(trial, "a", "b").passed
 
 
 @cause("Words are compared by position. A word is known if it is anywhere in `seen`: use `in`.")

@@ -1,9 +1,7 @@
 from grader.checking.describe import verbatim
 from grader.checking.evidence import Trial, cause
 from grader.explanations import _slips
-from grader.explanations._whole_run import none_of, on, raised, written
-
-not_a_function = _slips.not_a_function
+from grader.explanations._shared import none_of, on, raised, written
 
 _ROWS = (
     "0xxxxxxx",

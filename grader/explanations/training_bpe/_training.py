@@ -1,7 +1,7 @@
 """The causes that `train` and `train_fast` share."""
 
 from grader.checking.evidence import Trial, cause
-from grader.explanations._whole_run import failures, none_of, nowhere, on, raised, written
+from grader.explanations._shared import failures, none_of, nowhere, on, raised, written
 from grader.explanations.training_bpe._replay import fork, is_pair, stage
 
 

@@ -3,7 +3,7 @@ from typing import Any
 
 from grader.checking.evidence import Test, Trial, cause
 from grader.explanations import _slips
-from grader.explanations._whole_run import (
+from grader.explanations._shared import (
     any_of,
     every_failure,
     none_of,
@@ -12,9 +12,6 @@ from grader.explanations._whole_run import (
     throughout,
     written,
 )
-
-function_not_called = _slips.function_not_called
-not_a_function = _slips.not_a_function
 
 
 def _tied(trial: Trial) -> list[Any]:

@@ -1,8 +1,6 @@
 from grader.checking.evidence import Trial, cause
 from grader.explanations import _slips
-from grader.explanations._whole_run import none_of, on, raised
-
-not_a_function = _slips.not_a_function
+from grader.explanations._shared import none_of, on, raised
 
 
 def _due(trial: Trial, merged: bool) -> dict[bytes, int]:

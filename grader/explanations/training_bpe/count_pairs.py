@@ -3,15 +3,13 @@ from typing import Any
 
 from grader.checking.evidence import Trial, cause
 from grader.explanations import _slips
-from grader.explanations._whole_run import (
+from grader.explanations._shared import (
     failures,
     none_of,
     on,
     raised,
     throughout,
 )
-
-function_not_called = _slips.function_not_called
 
 _A, _B = b"a", b"b"
 

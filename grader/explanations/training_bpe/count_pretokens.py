@@ -6,10 +6,7 @@ import regex
 
 from grader.checking.evidence import Trial, cause
 from grader.explanations import _slips
-from grader.explanations._whole_run import none_of, nowhere, raised, throughout, written
-
-function_not_called = _slips.function_not_called
-not_a_function = _slips.not_a_function
+from grader.explanations._shared import none_of, nowhere, raised, throughout, written
 
 
 def _spelled(key: Any) -> bytes:

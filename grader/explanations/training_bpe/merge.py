@@ -3,7 +3,7 @@ from itertools import accumulate, pairwise
 
 from grader.checking.evidence import Trial, cause
 from grader.explanations import _slips
-from grader.explanations._whole_run import (
+from grader.explanations._shared import (
     every_failure,
     none_of,
     nowhere,
@@ -12,9 +12,6 @@ from grader.explanations._whole_run import (
     throughout,
     written,
 )
-
-not_a_function = _slips.not_a_function
-result_of_a_change_kept = _slips.result_of_a_change_kept
 
 
 def _growth(trial: Trial) -> int:

@@ -1,14 +1,12 @@
 from grader.checking.evidence import Trial, cause
 from grader.explanations import _slips
-from grader.explanations._whole_run import failures, none_of, raised
+from grader.explanations._shared import failures, none_of, raised
 from grader.explanations.training_bpe import _replay, _training
 from grader.explanations.training_bpe._replay import fork, stage
 from grader.explanations.training_bpe._training import goes_wrong_later
 
 steps = _replay.steps
 
-function_not_called = _slips.function_not_called
-not_a_function = _slips.not_a_function
 not_a_list_of_pairs = _training.not_a_list_of_pairs
 merges_not_returned = _training.merges_not_returned
 no_stop_when_pairs_run_out = _training.no_stop_when_pairs_run_out

@@ -9,7 +9,7 @@ import regex
 
 from course.types import Ranks, Tokens
 from grader.checking.evidence import Trial, cause
-from grader.explanations.encoding_and_decoding._runs import part_of, raised, throughout
+from grader.explanations._shared import part_of, raised, unrefuted
 
 UNKNOWN = b"\xfe\xfe"  # stands for an id that the table lacks
 _tables: dict[int, tuple[Ranks, Tokens]] = {}
@@ -174,14 +174,6 @@ def match_used_as_text(trial: Trial) -> bool:
     return raised(trial, r"\bMatch\b|'str' object has no attribute 'group'")
 
 
-@cause(
-    "A call has too few arguments, or too many. Check it against `encode_piece(piece, ranks)` or "
-    "`encode(text, ranks, pattern)`, or the function that the line calls."
-)
-def arguments_do_not_fit(trial: Trial) -> bool:
-    return raised(trial, "required positional argument|positional arguments? but")
-
-
 @cause("White space is lost or changed. It is text too: strip nothing, and skip no blank piece.")
 def white_space_changed(trial: Trial) -> bool:
     found = split(trial)
@@ -200,7 +192,7 @@ def text_normalised(trial: Trial) -> bool:
     "Only characters outside ASCII go wrong. Each is several bytes: use `.encode()`, which is "
     "UTF-8, with no other codec, no `ord` and no `chr`, and count bytes, not characters."
 )
-@throughout
+@unrefuted
 def only_beyond_ascii(trial: Trial) -> bool:
     found = split(trial)
     return not found.text.isascii() and not found.intact
@@ -230,7 +222,7 @@ def out_of_order(trial: Trial) -> bool:
 
 
 @cause("A rank of 0 is taken for no rank, since 0 is false. Test with `in` or `is not None`.")
-@throughout
+@unrefuted
 def rank_zero_is_false(trial: Trial) -> bool:
     found, zero = split(trial), tokens_of(trial.args[1]).get(0, UNKNOWN)
     return found.yours.count(zero) < found.wanted.count(zero)
@@ -240,7 +232,7 @@ def rank_zero_is_false(trial: Trial) -> bool:
     "Joins of high rank are missed. Often some large number, such as `len(ranks)`, stands for "
     "'no join', and a real rank is larger still. Use `None` or `math.inf`."
 )
-@throughout
+@unrefuted
 def large_number_for_no_rank(trial: Trial) -> bool:
     found, ranks = split(trial), trial.args[1]
     large = (ranks[token] >= len(ranks) for token in found.wanted if len(token) > 1)
@@ -252,7 +244,7 @@ def large_number_for_no_rank(trial: Trial) -> bool:
     "No join is ever made. A pair's key in `ranks` is its joined bytes, `left + right`: a tuple "
     "or a sum of numbers is never found. Check too that the joined part is stored."
 )
-@throughout
+@unrefuted
 def nothing_joined(trial: Trial) -> bool:
     found = split(trial)
     joins = (len(other.expected) < len(other.args[0]) for other in trial.run.passed)

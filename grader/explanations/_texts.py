@@ -6,12 +6,12 @@ from contextlib import suppress
 from functools import lru_cache
 
 from grader.checking.evidence import Trial, cause
-from grader.explanations.encoding_and_decoding._runs import (
+from grader.explanations._shared import (
     part_of,
     passes,
     raised,
-    throughout,
     unless,
+    unrefuted,
 )
 
 BAD, BOM = "\ufffd", "\ufeff"
@@ -88,7 +88,7 @@ def bad_bytes_raise(trial: Trial) -> bool:
 
 
 @cause("A U+FEFF at the start is lost. It is text too: use `utf-8`, not `utf-8-sig`.")
-@throughout
+@unrefuted
 def first_character_dropped(trial: Trial) -> bool:
     return texts(trial)[1].startswith(BOM)
 
@@ -154,7 +154,7 @@ def white_space_changed(trial: Trial) -> bool:
 
 
 @cause("The token whose id is 0 is skipped or refused, since 0 is false. Ask `in tokens`.")
-@throughout
+@unrefuted
 def id_zero_is_false(trial: Trial) -> bool:
     alone = not passes(trial, [0])
     return alone and 0 in trial.args[0] and (raised(trial, "^ValueError") or part_of(*texts(trial)))
@@ -183,7 +183,7 @@ def unknown_id_accepted(trial: Trial) -> bool:
 
 
 @cause("The decoded text is changed afterwards. Give it as it is: normalise and replace nothing.")
-@throughout
+@unrefuted
 def text_rewritten(trial: Trial) -> bool:
     yours, wanted = texts(trial)
     same = unicodedata.normalize("NFKC", yours) == unicodedata.normalize("NFKC", wanted)
