@@ -44,7 +44,7 @@ class Companion:
 
     def screen(self, lesson: Lesson | None = None) -> Screen | None:
         source = self._running[0].source if self._running else ""
-        return look(self.kernel, source, self.history.code, lesson)
+        return look(self.kernel, source, self.history, lesson)
 
     def gap(self, screen: Screen, names: Iterable[str], for_answers: bool) -> Gap:
         """A check may stand in the same cell as its answer, so it looks from the cell's end."""

@@ -15,9 +15,10 @@ from typing import Any
 
 from course.errors import CourseError
 from course.syllabus import LESSONS, Lesson
+from grader.kernel.history import History
 from grader.running.opening import with_opening
 from grader.running.outline import Outline
-from grader.running.reading import read_code, which_lesson
+from grader.running.reading import defined_in, read_code, which_lesson
 from grader.workspace import notebook_path
 
 
@@ -56,17 +57,29 @@ def _saved(shell: Any, source: str) -> Iterator[tuple[list[str], float]]:
                 yield code, status.st_mtime
 
 
-def look(shell: Any, source: str, ran: list[str], lesson: Lesson | None = None) -> Screen | None:
-    """The notebook around the cell with this source. `ran` is all that the kernel has run."""
+def _with_edits(saved: list[str], newer: list[str]) -> list[str]:
+    """Saved cells, each replaced by a later run that looks like an edit of it."""
+    code, known = list(saved), set(map(str.strip, saved))
+    for source in newer:
+        if (names := defined_in(source)) and source.strip() not in known:
+            alike = [at for at, cell in enumerate(code) if defined_in(cell) == names]
+            if alike:
+                code[alike[-1]] = source
+    return code
+
+
+def look(shell: Any, source: str, history: History, lesson: Lesson | None = None) -> Screen | None:
+    """The notebook around the cell with this source."""
     request = shell.kernel.get_parent() if hasattr(shell, "kernel") else {}
     if sent := (request.get("metadata") or {}).get("token_school"):
         code = sent["code"]
         # A queued cell may have been edited or deleted, and a console's is in no notebook.
         cell = sent["cell"] if sent["cell"] >= 0 else len(code)
         return _screen([*code[:cell], source, *code[cell + 1 :]], cell, math.inf, lesson)
-    for code, seen in _saved(shell, source):
+    for saved, seen in _saved(shell, source):
+        code = _with_edits(saved, [run.source for run in history.runs if run.time > seen])
         stripped = [each.strip() for each in code]
         cell = stripped.index(source.strip()) if source.strip() in stripped else len(code)
         if screen := _screen(code, cell, seen, lesson):
             return screen
-    return _screen(ran, len(ran), -math.inf, lesson)
+    return _screen([*history.code, source], len(history.runs), -math.inf, lesson)
