@@ -29,7 +29,9 @@ def installed(tmp_path_factory):
     pip = [sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", "--no-index"]
     subprocess.run([*pip, *home.glob("*.whl")], check=True, capture_output=True)
     (Path(paths["purelib"]) / "libraries.pth").write_text(sysconfig.get_path("purelib"), "utf-8")
-    shutil.copytree(Path(sys.prefix) / "share" / "jupyter", home / "share" / "jupyter")
+    assert (home / "share/jupyter/labextensions/token-school/package.json").exists()
+    shared, ours = Path("share", "jupyter"), shutil.ignore_patterns("token-school")
+    shutil.copytree(sys.prefix / shared, home / shared, ignore=ours, dirs_exist_ok=True)
     return paths["scripts"]
 
 

@@ -55,9 +55,9 @@ def _by_marks(
     faults: Mapping[int, Fault], mistakes: Mapping[str, KnownMistake], total: int
 ) -> tuple[list[Cause], list[Cause]]:
     """The known mistakes whose marks the faults have: most of them, and only some of them."""
-    if sum(fault.outcome.kind == "raised" for fault in faults.values()) == total:
-        # What raises on every input is not explained by a mistake that gets through some.
-        mistakes = {name: known for name, known in mistakes.items() if len(known.marks) == total}
+    if sum(fault.outcome.kind == "raised" for fault in faults.values()) >= _NEARLY_ALL * total:
+        # What raises on nearly every input is not explained by a mistake that gets through many.
+        mistakes = {n: m for n, m in mistakes.items() if len(m.marks) >= _NEARLY_ALL * total}
     marks = {
         by_message: {number: fault.mark(by_message) for number, fault in faults.items()}
         for by_message in {mistake.by_message for mistake in mistakes.values()}

@@ -59,7 +59,8 @@ def _heartbeat(emit: Emit) -> Callable[[Case, Attempt], float]:
         nonlocal sent, allowed
         if case.seconds != allowed or time.monotonic() - sent > 0.25:
             sent, allowed = time.monotonic(), case.seconds
-            emit({"seconds": allowed})
+            # A first call into torch may load its compiler, which a case's own limit leaves out.
+            emit({"seconds": max(allowed, 10) if "torch" in sys.modules else allowed})
         return case.seconds
 
     return before

@@ -64,7 +64,7 @@ def test_an_unknown_mistake_is_named_by_what_is_true_of_it(body, mistake):
     assert (found.status, found.mistake) == ("failed", mistake)
 
 
-@pytest.mark.parametrize("body", ["return ()", "return word", "return word[99_999]", "return pair"])
+@pytest.mark.parametrize("body", ["return ()", "return word", "return word[99]", "return pair"])
 def test_fingerprints_alone_give_an_unknown_mistake_no_name(body, monkeypatch):
     monkeypatch.setattr(catalog, "explanation", lambda name: None)  # no rule is to cover one up
     monkeypatch.setattr(causes, "common", None)

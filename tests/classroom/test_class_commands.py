@@ -226,6 +226,9 @@ def test_the_gradescope_autograder_grades(folder, tmp_path):
     assert sum(test["score"] for test in tests.values()) == FULL - 2
     assert (tests["merge"]["max_score"], tests["merge"]["visibility"]) == (2, "visible")
     assert "two merges" in tests["merge"]["output"]
+    experiment = solved(folder)
+    experiment["cells"].append(code_cell(WRONG))  # below its check
+    assert sum(test["score"] for test in results(experiment)["tests"]) == FULL
     assert "cut short" in results({FILE: "{"})["output"]
 
 
