@@ -27,6 +27,7 @@ def cases(rng: Random) -> Iterator[Case]:
         yield _real([*words, *(bytes(rng.choices(b"aehnst", k=7)) for _ in range(4))])
     yield _real([b" woe" + "ÃÂ".encode() * 32])  # it ends in GPT-2's longest token, of 128 bytes
     yield Case([b"a"] * 5000 + [b"aba"], FROM_ZERO, observe=unwatched)
+    yield Case([b"aaaaa"], table(b"aa", b"aaa"))  # the same tokens, in another order
 
 
 EXERCISE = Exercise(

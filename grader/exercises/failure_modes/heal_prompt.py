@@ -27,6 +27,7 @@ def cases(rng: Random) -> Iterator[Case]:
     yield Case([0], {0: b"a", 1: b"a\n", 2: b"\na", 3: b"A", 4: b"a" * 200})
     yield Case([0], {i: b"a" * (i + 1) for i in range(150)})
     yield Case([0, 1] * 2_500, small)
+    yield Case([0], {0: b"a", 1: b"a\xff", 2: b"a\xff\xffb", 3: b"b"})
 
 
 EXERCISE = Exercise(

@@ -14,6 +14,7 @@ def cases(rng: Random) -> Iterator[Case]:
     yield Case("葛\U000e0100a\u0301\u0323\u0308\u0304")  # a mark above U+FFFF, then four in a row
     yield Case("a\u200cb\xad_^`´ー👍🏽")  # these look like marks, or like nothing, and are letters
     yield Case("ab" * 2_500)
+    yield Case("\u2764\ufe0f=\u0338")  # symbols take marks too
 
 
 EXERCISE = Exercise(

@@ -32,6 +32,11 @@ def _random(width: int, count: int, rows: int, chunk_size: int) -> tuple[Any, ..
     return _learning(hidden, weight, torch.randint(rows, (count,)), chunk_size)
 
 
+def _random_frozen(count: int, rows: int, chunk_size: int, _: bool) -> tuple[Any, ...]:
+    hidden, *rest = _random(4, count, rows, chunk_size)
+    return hidden.detach(), *rest
+
+
 def _loss(answer: Any, hidden: Any, weight: Any, *rest: Any) -> tuple[Any, Any, Any]:
     hidden, weight = hidden.detach().requires_grad_(), weight.detach().requires_grad_()
     result = answer(hidden, weight, *rest)
@@ -65,7 +70,7 @@ def head_alone(answer: Any, hidden: Any, weight: Any, *rest: Any) -> Any:
 
 
 @profiled(None)  # the small cases have shown what the answer calls, and watching is slow
-def memory(answer: Any, count: int, rows: int, chunk_size: int) -> None:
+def memory(answer: Any, count: int, rows: int, chunk_size: int, frozen: bool = False) -> None:
     import torch
 
     from course.model import peak_memory
@@ -74,9 +79,13 @@ def memory(answer: Any, count: int, rows: int, chunk_size: int) -> None:
         return torch.nn.functional.cross_entropy(hidden @ weight.T, targets)
 
     args = _random(4, count, rows, chunk_size)
-    share = peak_memory(lambda: gradients(answer, *args)) / peak_memory(
-        lambda: gradients(plain, *args)
-    )
+    if frozen:  # the forward pass alone shows what is kept, and is much quicker
+        args[0].requires_grad_(False)
+        share = peak_memory(lambda: answer(*args)) / peak_memory(lambda: head_alone(plain, *args))
+    else:
+        share = peak_memory(lambda: gradients(answer, *args)) / peak_memory(
+            lambda: gradients(plain, *args)
+        )
     if share > 0.25:
         raise Wrong(
             f"Your peak memory is {share:.0%} of the plain loss's. It should be at most 25%.",
@@ -138,6 +147,8 @@ def cases(rng: Random) -> Iterator[Case]:
     # Large logits again: with every target likely, and then with rows of very different sizes.
     yield case(hidden[:2] * 100, weight, torch.tensor([0, 0]), 2)
     yield case(hidden * 100, weight, torch.tensor([0, 0, 1]), 3)
+    shown = {"N": 256, "V": 256, "d": 4, "chunk_size": 8, "hidden": verbatim("frozen")}
+    yield large(256, 256, 8, True, observe=memory, shown=shown, arguments=_random_frozen)
 
 
 EXERCISE = Exercise(

@@ -52,6 +52,7 @@ def cases(rng: Random) -> Iterator[Case]:
     for _ in range(12):  # here the work alone decides
         candidates = {size: (rng.randint(5, 30), rng.randint(5, 15)) for size in range(10, 70, 10)}
         yield Case(candidates, 2, True, 100, roomy, 0.0)
+    yield Case({10: (9, 1), 20: (20, 1), 30: (8, 1)}, 1, True, 100, roomy, 0.25)  # dear in between
 
 
 EXERCISE = Exercise(

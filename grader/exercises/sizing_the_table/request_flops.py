@@ -12,6 +12,7 @@ def cases(rng: Random) -> Iterator[Case]:
         request = rng.randint(2, 9000), rng.randint(2, 2000)
         shape = rng.randint(256, 300_000), 64 * rng.randint(8, 64)
         yield Case(*request, *shape, rng.randint(10**6, 10**9))
+    yield Case(100_001, 30_002, 128_256, 16_384, 405_000_000_001)  # too many digits for a float
 
 
 EXERCISE = Exercise(

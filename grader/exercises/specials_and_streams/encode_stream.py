@@ -244,6 +244,15 @@ def cases(rng: Random) -> Iterator[Case]:
         arguments=one_by_one,
     )
     yield _case(["a b c\n", " ", "\n"], few, patterns[2], view=pieces)
+    shown = {"one chunk, over and over": prose[:500], "pattern": patterns[0]}
+    yield Case(
+        *([prose[:500]], few, patterns[0]),
+        observe=_unless_quadratic(_lazy),
+        shown=shown,
+        timed=True,
+        seconds=20,
+        arguments=lambda chunks, *rest: one_by_one(chunks * 400, *rest),
+    )
 
 
 EXERCISE = Exercise(

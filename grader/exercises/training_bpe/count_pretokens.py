@@ -26,6 +26,7 @@ def cases(rng: Random) -> Iterator[Case]:
     yield Case("a A a", gpt2)
     yield Case(" ab" * 300, gpt2)
     yield Case("a" * 5000, gpt2, observe=_first_words)
+    yield Case("a b\nc d", r"^\w|\w$")
 
 
 EXERCISE = Exercise(

@@ -51,6 +51,7 @@ def cases(rng: Random) -> Iterator[Case]:
     yield Case(passage(rng, 1500), 356, gpt2)
     yield Case(_long_tailed(rng), 256 + MERGES, gpt2, observe=_timed, timed=True, seconds=30)
     yield from limit_cases()
+    yield Case("a\0b a\0c az " * 300, 258, r"[^ ]+")  # a tie between a, and a with a zero byte
 
 
 EXERCISE = Exercise(

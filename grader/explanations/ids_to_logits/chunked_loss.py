@@ -305,12 +305,23 @@ def chunks_too_large(trial: Trial) -> bool:
 
 
 @cause(
+    "Your code saves memory only when `hidden` needs a gradient. With `hidden` frozen, autograd "
+    "still keeps every chunk's softmax for the gradient of `weight`: checkpoint then too."
+)
+def keeps_every_chunk_when_frozen(trial: Trial) -> bool:
+    *learning, frozen = observed_by(trial, "memory")
+    kept = trial is frozen and trial.objection.startswith("all logits")
+    return kept and all(other.passed for other in learning)
+
+
+@cause(
     "Autograd keeps something of every chunk's logits for the backward pass, so all of them are "
     "held after all. Make them inside the function that you give to `checkpoint`, and return only "
     "their loss from it."
 )
 def autograd_keeps_every_chunk(trial: Trial) -> bool:
-    return trial.objection.startswith("all logits") and observed_by(trial, "chunk_rows")[0].passed
+    kept = trial.objection.startswith("all logits") and observed_by(trial, "chunk_rows")[0].passed
+    return kept and not keeps_every_chunk_when_frozen.holds(trial)
 
 
 @cause("A chunk's logits and its targets differ in number. Cut `hidden` and `targets` alike.")

@@ -40,6 +40,17 @@ def count_as_float(trial: Trial) -> bool:
 
 
 @cause(
+    "Only the last digits of a very large count are wrong. Often this comes from a float on the "
+    "way, which holds about 16 digits: keep to ints."
+)
+def rounded_by_a_float(trial: Trial) -> bool:
+    near = all(
+        abs(_excess(trial, at)) * 2**50 <= trial.expected[at] for at in (_PREFILL, _DECODING)
+    )
+    return near and len(trial.run.failed) == 1
+
+
+@cause(
     "A phase is wrong by a constant factor. Each parameter takes exactly 2 operations, in both "
     "phases: a multiplication and an addition."
 )
@@ -82,7 +93,7 @@ def step_for_a_single_token(trial: Trial) -> bool:
     return _off_by(trial, _DECODING, 1) and not any(_excess(other, _DECODING) for other in longer)
 
 
-_SHARP = (values_swapped, wrong_operations_a_parameter)
+_SHARP = (values_swapped, rounded_by_a_float, wrong_operations_a_parameter)
 _SHARP_DECODING = (*_SHARP, one_step_too_many, prefill_in_decoding, step_for_a_single_token)
 
 

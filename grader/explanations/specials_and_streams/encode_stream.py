@@ -103,7 +103,7 @@ def cut_too_soon(trial: Trial) -> bool:
 @cause(
     "You gather too much text before you yield its ids. After each chunk, split what you hold "
     "with the pattern and yield all but the last two pre-tokens. Do not wait for a space, a "
-    "newline or the end."
+    "newline, a number of chunks or the end."
 )
 def reads_too_far_ahead(trial: Trial) -> bool:
     return trial.objection.startswith("You read more") and not trial.run.trials[0].objection

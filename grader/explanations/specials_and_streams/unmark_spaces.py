@@ -185,3 +185,12 @@ def first_character_dropped(trial: Trial) -> bool:
 @unrefuted
 def underscore_replaced(trial: Trial) -> bool:
     return "_" in trial.expected and "_" not in trial.actual
+
+
+@cause(
+    "Text such as `%41` or `\\x41` is read as an escape. Only a whole piece like `<0x41>` stands "
+    "for a byte: do not unquote or unescape the joined text."
+)
+def escape_decoded(trial: Trial) -> bool:
+    readings = ("%41", r"\\x41", r"%41|\\x41")
+    return trial.actual in {re.sub(escape, "A", trial.expected) for escape in readings}
