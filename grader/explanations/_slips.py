@@ -1,11 +1,13 @@
-"""Causes that several of the first exercises share."""
+"""Causes that several exercises of the first four lessons share."""
 
 import re
 from collections.abc import Mapping
 
 from grader.checking.evidence import Rule, Trial, cause
 from grader.explanations import common
-from grader.explanations._shared import raised, written
+from grader.explanations._shared import raised, unrefuted, written
+
+_LIMIT = r"(?:\[\w*:(?:\w+ \+ )?|most_common\(|nlargest\(|islice\(\w+, )(\d{1,9})[],)]"
 
 
 def wrong_kind(reminder: str, module: Mapping[str, object]) -> Rule:
@@ -21,6 +23,18 @@ def wrong_kind(reminder: str, module: Mapping[str, object]) -> Rule:
     says = f"The line shown takes a value for a kind of thing that it is not. {reminder}"
     rule = cause(says)(wrong_kind_of_value)
     return rule
+
+
+@cause(
+    "Only long inputs fail, and your code takes a fixed number of items, in a slice or a call such "
+    "as `most_common(n)`. Every input that fails is longer than that number. Work on the whole "
+    "input at once."
+)
+@unrefuted
+def fixed_limit(trial: Trial) -> bool:
+    size = len(trial.args[0])
+    limits = map(int, re.findall(_LIMIT, re.sub("raise .*", "", trial.source)))
+    return any(4 < limit < size for limit in limits) and trial.returned and bool(trial.run.passed)
 
 
 @cause("`encode` refuses text that spells a special token. Use `encode_ordinary`.")

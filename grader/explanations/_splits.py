@@ -9,7 +9,7 @@ import regex
 
 from course.types import Ranks, Tokens
 from grader.checking.evidence import Trial, cause
-from grader.explanations._shared import part_of, raised, unrefuted
+from grader.explanations._shared import part_of, raised, unrefuted, written
 
 UNKNOWN = b"\xfe\xfe"  # stands for an id that the table lacks
 _tables: dict[int, tuple[Ranks, Tokens]] = {}
@@ -102,8 +102,8 @@ def nested_lists(trial: Trial) -> bool:
 
 
 @cause(
-    "Your result holds None. Often this comes from `get` with a key that the table lacks: check "
-    "the key's type and spelling."
+    "Your result holds None in place of an id. If it comes from `get`, the table lacks that key: "
+    "check the key's type and spelling."
 )
 def none_among_the_ids(trial: Trial) -> bool:
     return _holds(trial, type(None))
@@ -212,10 +212,7 @@ def repeated(trial: Trial) -> bool:
     return not found.intact and UNKNOWN not in found.yours and part_of(found.text, found.spelled)
 
 
-@cause(
-    "All the bytes are there, but in another order. Keep everything in the order of the text: "
-    "a set, a sort or adding at the front changes it."
-)
+@cause("All the bytes are there, but in another order. Keep everything in the order of the text.")
 def out_of_order(trial: Trial) -> bool:
     found = split(trial)
     return not found.intact and sorted(found.spelled) == sorted(found.text)
@@ -229,11 +226,18 @@ def rank_zero_is_false(trial: Trial) -> bool:
 
 
 @cause(
-    "Joins of high rank are missed. Often some large number, such as `len(ranks)`, stands for "
-    "'no join', and a real rank is larger still. Use `None` or `math.inf`."
+    "Only joins of high rank are missed. A rank can be any number, even one above `len(ranks)`, so "
+    "only `None` or `math.inf` can stand for 'no join'."
 )
-@unrefuted
 def large_number_for_no_rank(trial: Trial) -> bool:
+    found, ranks = split(trial), trial.args[1]
+    left = [ranks[found.yours[at] + found.yours[at + 1]] for at in found.unjoined]
+    by_size = written(trial, r"(,| =) \(?len\(ranks\)") and min(left, default=-1) >= len(ranks)
+    return by_size or bool(_only_high_ranks(trial))
+
+
+@unrefuted
+def _only_high_ranks(trial: Trial) -> bool:
     found, ranks = split(trial), trial.args[1]
     large = (ranks[token] >= len(ranks) for token in found.wanted if len(token) > 1)
     tiny_fails = any(len(other.args[1]) < 9 for other in trial.run.failed)

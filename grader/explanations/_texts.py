@@ -124,8 +124,8 @@ def replaced_differently(trial: Trial) -> bool:
 
 
 @cause(
-    "Some text comes out twice. Each byte belongs in the result once: look for a buffer that "
-    "still holds bytes which were already given out."
+    "Some text comes out twice. Each byte belongs in the result once: what has been given out must "
+    "not be decoded again."
 )
 @unless(replaced_differently)
 def text_repeated(trial: Trial) -> bool:
@@ -134,8 +134,8 @@ def text_repeated(trial: Trial) -> bool:
 
 
 @cause(
-    "Some tokens' text is missing. Every id must add its bytes, in order, even one that occurs "
-    "twice. Look for `=` in place of `+=`, an early `return`, or bytes that are cleared too soon."
+    "Some tokens' text is missing. Every id must add all its bytes, in order, even one that occurs "
+    "twice."
 )
 @unless(replaced_differently)
 def text_lost(trial: Trial) -> bool:

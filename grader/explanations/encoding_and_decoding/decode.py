@@ -1,6 +1,8 @@
 from grader.checking.evidence import Trial, cause
-from grader.explanations import _texts
+from grader.explanations import _slips, _texts
 from grader.explanations._shared import raised, unrefuted
+
+fixed_limit = _slips.fixed_limit
 
 
 @cause("The result should be one `str`. Join the tokens' bytes, and decode them.")

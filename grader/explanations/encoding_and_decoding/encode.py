@@ -1,11 +1,12 @@
 import re
 
 from grader.checking.evidence import Trial, cause
-from grader.explanations import _splits
+from grader.explanations import _slips, _splits
 from grader.explanations._shared import unless, unrefuted
 from grader.explanations._splits import pretokens, split
 from grader.explanations.encoding_and_decoding import _pretokens
 
+fixed_limit = _slips.fixed_limit
 special_spelling = _pretokens.special_spelling
 empty_text = _pretokens.empty_text
 tokens_not_ids = _splits.tokens_not_ids
@@ -43,8 +44,8 @@ def no_pretokens(trial: Trial) -> bool:
 
 
 @cause(
-    "Only one pre-token's ids are returned. Often this comes from a `return` inside the loop, "
-    "from `=` where `+=` is meant, or from `match` in place of `findall`."
+    "Only the first or the last pre-token's ids are returned. The ids of every match have to be "
+    "added to one list, which is returned after the last match."
 )
 @unless(no_pretokens)
 def one_pretoken_only(trial: Trial) -> bool:

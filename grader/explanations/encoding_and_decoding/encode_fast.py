@@ -1,7 +1,7 @@
 from grader.checking.describe import verbatim
 from grader.checking.evidence import Trial, cause
 from grader.explanations import _splits
-from grader.explanations._shared import passes, raised, unless, unrefuted
+from grader.explanations._shared import passes, raised, unless, unrefuted, written
 from grader.explanations._splits import pretokens, split
 from grader.explanations.encoding_and_decoding import _pretokens
 
@@ -37,8 +37,16 @@ def pieces_mixed_up(trial: Trial) -> bool:
 
 
 @cause(
-    "Short pieces are right, but long ones get other ids. Often a long piece is cut into blocks, "
-    "which no join can cross, or goes to other code, or positions are compared with `is`."
+    "Only long pieces fail, and you compare with `is`. Equal numbers above 256 need not be the "
+    "same object: use `==`."
+)
+def compared_with_is(trial: Trial) -> bool:
+    return written(trial, r"\bis (?!(not )?(None|True|False))") and only_long_pieces.holds(trial)
+
+
+@cause(
+    "Short pieces are right, but long ones get other ids. Length must change nothing: a join may "
+    "happen anywhere in a piece, so it cannot be cut into blocks."
 )
 @unrefuted
 def only_long_pieces(trial: Trial) -> bool:

@@ -1,8 +1,9 @@
 from grader.checking.evidence import Trial, cause
-from grader.explanations import _splits
+from grader.explanations import _slips, _splits
 from grader.explanations._shared import passes, raised, unless, unrefuted
 from grader.explanations._splits import split
 
+fixed_limit = _slips.fixed_limit
 tokens_not_ids = _splits.tokens_not_ids
 nested_lists = _splits.nested_lists
 none_among_the_ids = _splits.none_among_the_ids
@@ -79,8 +80,8 @@ def last_join_missed(trial: Trial) -> bool:
 
 
 @cause(
-    "The first two parts are left unjoined. Often this comes from a test such as `if not best`, "
-    "which takes position 0 for none, or from a search that starts at 1."
+    "Whenever a join is left, the first two parts are unjoined. Position 0 is a place like any "
+    "other: it has to be searched, and it does not mean 'none found'."
 )
 @unrefuted
 def first_pair_missed(trial: Trial) -> bool:
@@ -98,9 +99,8 @@ def joins_left(trial: Trial) -> bool:
 
 
 @cause(
-    "The joins are made in the wrong order. Each round, compare all the pairs by their value in "
-    "`ranks`, not by their bytes, length or order in the dict. Join only the lowest, and the "
-    "leftmost of equals."
+    "The joins are made in the wrong order. Each round makes one join: the pair with the lowest "
+    "value in `ranks`, and the leftmost of equals."
 )
 @unless(first_pair_missed, out_of_order)
 def wrong_order_of_joins(trial: Trial) -> bool:

@@ -42,8 +42,8 @@ def not_a_dict(trial: Trial) -> bool:
 
 
 @cause(
-    "A key of your result is not one of the words. Often the loop shortens the word itself: work "
-    "on a second variable, and keep the word's own bytes for the comparison and the key."
+    "A key of your result is not one of the words. The key is the whole word, as the bytes that "
+    "you were given, not a part of it or what is left of it."
 )
 def key_is_no_word(trial: Trial) -> bool:
     return type(trial.actual) is dict and not set(trial.actual) <= set(trial.args[0])
@@ -130,9 +130,8 @@ def _missing(trial: Trial) -> bool:
 
 
 @cause(
-    "One word alone is handled, but in a list some are missed. Look for a `return` or `break` "
-    "inside the loop over the words, a line that belongs inside it, or a position that is not "
-    "reset."
+    "One word alone is handled, but in a list some are missed. Every word has to be compared, each "
+    "from its own first byte, whatever the earlier words gave."
 )
 @unrefuted
 def words_skipped(trial: Trial) -> bool:

@@ -1,3 +1,5 @@
+from base64 import b64encode
+
 from grader.checking.evidence import Trial, cause
 from grader.explanations._shared import raised, unless, unrefuted
 from grader.explanations.encoding_and_decoding import _files
@@ -88,8 +90,20 @@ def ids_changed(trial: Trial) -> bool:
 
 
 @cause(
-    "Some lines are missing from your table. Every line is a token, the first and the last too, "
-    "and an id may be 0. Check also that the `return` comes after the loop.",
+    "Only lines whose token has `+` or `/` are lost. Base64 uses both, as well as letters, digits "
+    "and `=`. Split each line at its space, and accept the whole first field.",
+    part="ranks",
+)
+@unrefuted
+def base64_signs_refused(trial: Trial) -> bool:
+    yours, wanted = trial.actual[0], trial.expected[0]
+    signs = (set(b64encode(token)) & set(b"+/") for token in wanted.keys() - yours.keys())
+    return lines_lost.holds(trial) and all(signs)
+
+
+@cause(
+    "Some lines are missing from your table. Every line of the file is a token, wherever it stands "
+    "and whatever its bytes and its id are.",
     part="ranks",
 )
 def lines_lost(trial: Trial) -> bool:

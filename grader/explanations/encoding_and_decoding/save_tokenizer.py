@@ -59,21 +59,21 @@ def ids_renumbered(trial: Trial) -> bool:
 
 
 @cause(
-    "An earlier save is not replaced. The folder and both files may exist already: open each file "
-    'with "w", which empties it, and always write both.'
+    "An earlier save is not fully replaced. The folder and both files may exist already: open each "
+    'file with "w", which empties it, and always write both.'
 )
 @unless(wrong_path)
 def earlier_save_kept(trial: Trial) -> bool:
     if raised(trial, "^FileExistsError"):
         return True
-    if trial.objection == "no JSON":
-        return all(other.args[2] for other in trial.run.failed if other.objection == "no JSON")
+    if trial.objection in ("no JSON", "not two fields", "no id"):
+        return all(t.args[2] for t in trial.run.failed if t.objection == trial.objection)
     return b"old" in trial.actual["ranks"] or trial.actual["pattern"] == "old"
 
 
 @cause(
-    "Some tokens are missing from the file. Every item of `ranks` needs a line, whatever its id "
-    "or length. Open the file once, outside the loop, and close it before you return.",
+    "Some tokens are missing from the file. Every item of `ranks` needs a line, whatever its id or "
+    "length, and all of them must be on disk when you return.",
     part="ranks",
 )
 def tokens_missing(trial: Trial) -> bool:
@@ -83,12 +83,12 @@ def tokens_missing(trial: Trial) -> bool:
 
 @cause(
     "A line of `ranks.tiktoken` is not a token, one space and an id. Each token needs a line of "
-    'its own, ended by "\\n", with nothing else on it. `write` and `writelines` add no line end.',
+    'its own, ended by "\\n", with nothing else on it.',
     part="ranks",
 )
 def wrong_layout(trial: Trial) -> bool:
     if trial.objection in ("not two fields", "no id"):
-        return True
+        return not earlier_save_kept.holds(trial)
     sharper = (id_first, not_utf8, tokens_changed, ids_renumbered, tokens_missing)
     return type(trial.actual) is list and not anywhere(trial, *sharper)
 

@@ -3,7 +3,7 @@ import re
 from course.broken_tokenizers import FAULTS
 from grader.checking.describe import verbatim
 from grader.checking.evidence import Trial, cause
-from grader.explanations._shared import raised
+from grader.explanations._shared import anywhere, raised
 
 _NEEDS = {
     "strips": "a text with white space at one end",
@@ -97,8 +97,8 @@ def own_failure_caught(trial: Trial) -> bool:
 
 
 @cause(
-    "Your test does not notice that `decode` accepts an unknown id. Decode one, such as 60000, "
-    "and fail if no ValueError comes. A `try` with only `except: pass` never fails."
+    "Your test does not notice that `decode` accepts an unknown id. Decode one, such as 60000, and "
+    "fail if no ValueError comes."
 )
 def unknown_id_missed(trial: Trial) -> bool:
     return _missed(trial, "unknown id")
@@ -113,8 +113,8 @@ def broken_character_missed(trial: Trial) -> bool:
 
 
 @cause(
-    "Your test misses wrong ids that spell the right text. No round trip can see those: compare "
-    "the ids with tiktoken's, on texts that show these faults."
+    "Your test misses wrong ids that spell the right text. They show only on certain texts, and "
+    "only against tiktoken's ids: see the row `missed`."
 )
 def wrong_ids_missed(trial: Trial) -> bool:
     return _missed(trial, "look-ahead", "longest match")
@@ -134,8 +134,10 @@ def changed_text_missed(trial: Trial) -> bool:
 def steps(trial: Trial) -> dict[str, object]:
     if not _fault(trial):
         return {"expected": verbatim("your test returns, since this tokenizer is sound")}
-    missed = filter(None, map(_fault, trial.run.failed))
+    missed, needs = filter(None, map(_fault, trial.run.failed)), dict(_NEEDS)
+    if anywhere(trial, own_failure_caught):
+        needs["unknown id"] = "an `except` that does not catch your own `assert` or `raise`"
     return {
         "expected": verbatim("your test raises"),
-        "missed": verbatim("\n".join(f"{name}: needs {_NEEDS[name]}" for name in missed)),
+        "missed": verbatim("\n".join(f"{name}: needs {needs[name]}" for name in missed)),
     }

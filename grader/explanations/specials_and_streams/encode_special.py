@@ -2,10 +2,11 @@ from itertools import zip_longest
 
 from course.vocabularies import load_pattern
 from grader.checking.evidence import Trial, cause
-from grader.explanations import _splits
+from grader.explanations import _slips, _splits
 from grader.explanations._shared import part_of, raised, unless, unrefuted
 from grader.explanations.specials_and_streams._markers import differ_in_white_space, read, readings
 
+fixed_limit = _slips.fixed_limit
 tokens_not_ids = _splits.tokens_not_ids
 nested_lists = _splits.nested_lists
 none_among_the_ids = _splits.none_among_the_ids
@@ -13,15 +14,15 @@ id_used_as_a_list = _splits.id_used_as_a_list
 match_used_as_text = _splits.match_used_as_text
 
 
-def _first_other_name(trial: Trial) -> tuple[int, str]:
-    """The first expected name that the answer lacks, and how far behind it its next one starts."""
+def _first_other_name(trial: Trial) -> tuple[int, str, int]:
+    """For the first name that the answer lacks: how far behind its next starts, name and place."""
     yours, wanted = readings(trial)
     if yours.spelled == wanted.spelled and not forbidden_name_became_an_id.holds(trial):
         for at, name, your_at, your_name in zip_longest(
             wanted.starts, wanted.names, yours.starts, yours.names
         ):
             if name and (at, name) != (your_at, your_name):
-                return (len(yours.spelled) if your_at is None else your_at) - at, name
+                return (len(yours.spelled) if your_at is None else your_at) - at, name, at
     raise LookupError("the names are not what differs")
 
 
@@ -78,11 +79,25 @@ def shortest_wins(trial: Trial) -> bool:
 
 
 @cause(
+    "An allowed name is missed only where it overlaps a name that is not allowed. That one is "
+    "ordinary text and hides nothing: search for the names in `allowed` only."
+)
+@unrefuted
+def hidden_by_a_forbidden_name(trial: Trial) -> bool:
+    _, name, at = _first_other_name(trial)
+    text, end = readings(trial)[1].spelled, at + len(name.encode())
+    others = (other.encode() for other in trial.args[3] if other not in trial.args[4])
+    return any(
+        other in text[max(0, at - len(other) + 1) : end + len(other) - 1] for other in others
+    )
+
+
+@cause(
     "An allowed name is encoded as ordinary text. Find every occurrence of every allowed name, "
     "wherever it stands, and do so before `pattern` cuts the text."
 )
 def allowed_name_missed(trial: Trial) -> bool:
-    behind, name = _first_other_name(trial)
+    behind, name, _ = _first_other_name(trial)
     return behind >= len(name.encode())
 
 
@@ -92,7 +107,7 @@ def allowed_name_missed(trial: Trial) -> bool:
 )
 @unless(allowed_name_missed)
 def later_name_wins(trial: Trial) -> bool:
-    behind, name = _first_other_name(trial)
+    behind, name, _ = _first_other_name(trial)
     return 0 < behind < len(name.encode())
 
 

@@ -2,7 +2,7 @@ from course.vocabularies import load_pattern
 from grader.checking.describe import verbatim
 from grader.checking.evidence import Trial, cause
 from grader.explanations import _splits
-from grader.explanations._shared import passes, raised, unless, unrefuted
+from grader.explanations._shared import passes, raised, unless, unrefuted, written
 from grader.explanations._splits import pretokens, split
 from grader.explanations.specials_and_streams import _streams
 
@@ -62,8 +62,17 @@ def text_repeated(trial: Trial) -> bool:
 
 
 @cause(
-    "A long pre-token is cut. That saves memory, but changes the ids. Hold it until it ends, "
-    "however long it grows."
+    "You hold back a fixed number of characters, but text further on than any such margin can "
+    "still change a cut. Hold back the last two pre-tokens, however long they are."
+)
+def fixed_margin(trial: Trial) -> bool:
+    margin = written(trial, r"(len\(\w+\) - |\[:?-)([4-9]|\d\d+)\b")
+    return margin and (long_pretoken_cut.holds(trial) or cut_too_soon.holds(trial))
+
+
+@cause(
+    "Only texts with a very long pre-token fail: it is cut before it has ended. Hold it until it "
+    "ends, however long it grows."
 )
 @unrefuted
 def long_pretoken_cut(trial: Trial) -> bool:

@@ -43,8 +43,8 @@ def other_marker(trial: Trial) -> bool:
 
 
 @cause(
-    "Spaces are left in the result. Every one becomes a marker. `replace` gives a new string, "
-    "which you have to keep, and a count as its last argument stops it early."
+    "Spaces are left in the result. Every one becomes a marker, wherever it stands. If you use "
+    "`replace`, keep the new string that it gives, and pass it no count."
 )
 def spaces_left(trial: Trial) -> bool:
     return type(trial.actual) is str and " " in trial.actual
@@ -100,6 +100,15 @@ def no_first_marker(trial: Trial) -> bool:
     if anywhere(trial, spaces_lost) and passes(trial, "a"):
         return False
     return _comparable(trial) and _front(trial.actual) == _front(trial.expected) - 1
+
+
+@cause(
+    "Every line gets a marker in front, but only the whole text should. A newline is an ordinary "
+    "character here: add the first marker once."
+)
+def marker_on_every_line(trial: Trial) -> bool:
+    lines = zip(trial.actual.split("\n")[1:], trial.expected.split("\n")[1:])
+    return any(yours == _MARKER + wanted for yours, wanted in lines) and passes(trial, "a")
 
 
 @cause(

@@ -87,8 +87,8 @@ def empty_turn_skipped(trial: Trial) -> bool:
 
 
 @cause(
-    "Some turns are missing. Every message is a turn of its own, even if its role came before. "
-    "Look for a dict of the messages, an early `return`, or `=` in place of `+=`."
+    "Some turns are missing. Every message adds a turn of its own to the result, even if its role "
+    "or its content came before."
 )
 def turns_lost(trial: Trial) -> bool:
     yours, wanted = _names(trial)
@@ -173,9 +173,8 @@ def bad_role_accepted(trial: Trial) -> bool:
 
 
 @cause(
-    "A bad role raises another exception. Before you look it up in `specials`, test it against "
-    "a tuple of the three, and `raise ValueError`. An `assert` raises AssertionError, and `in` "
-    "on one string finds any part of it."
+    "A bad role raises another exception than ValueError. Before you look it up in `specials`, "
+    "test it against a tuple of the three, and `raise ValueError`."
 )
 def bad_role_other_error(trial: Trial) -> bool:
     return bool(trial.case.raises and trial.error) and trial.run.trials[0].returned
@@ -190,9 +189,8 @@ def empty_chat(trial: Trial) -> bool:
 
 
 @cause(
-    "A valid chat is refused. Only a role other than the three is an error, in any order and with "
-    "any content. Test it with `role not in (...)`: `!=` joined by `or` is always true, and `is` "
-    "does not compare text."
+    "A valid chat is refused. Only a role that equals none of the three is an error. They may come "
+    "in any order, and with any content."
 )
 def valid_chat_refused(trial: Trial) -> bool:
     return raised(trial, "^ValueError") and "raise " in trial.outcome.lines[-1]

@@ -1,3 +1,4 @@
+import re
 from functools import lru_cache
 
 from grader.checking.describe import describe, verbatim
@@ -14,6 +15,7 @@ from grader.explanations._shared import (
     written,
 )
 
+fixed_limit = _slips.fixed_limit
 special_refused = _slips.special_refused
 special_allowed = _slips.special_allowed
 encoding_ignored = _slips.encoding_ignored
@@ -60,8 +62,8 @@ def not_text(trial: Trial) -> bool:
 
 
 @cause(
-    "On this input your code reaches no `return`. Often a loop ends before it has tried zero "
-    "tokens: when nothing fits, the result is the empty text."
+    "On some inputs your code gives None. There is always a result: when nothing fits, it is the "
+    "empty text."
 )
 def no_result_when_nothing_fits(trial: Trial) -> bool:
     return trial.actual is None and any(t.returned and t.actual for t in trial.run.trials)
@@ -76,7 +78,7 @@ def index_past_the_end(trial: Trial) -> bool:
 
 
 @cause(
-    "Your loop does not end on this input. Each round has to shorten the cut and count it again, "
+    "Your loop does not end on some inputs. Each round has to shorten the cut and count it again, "
     "and the loop has to stop at the empty text, which fits a budget of 0."
 )
 def endless_loop(trial: Trial) -> bool:
@@ -131,8 +133,7 @@ def text_changed(trial: Trial) -> bool:
 
 
 @cause(
-    "A budget of 0 allows only the empty text. Take care with `if not budget`, with an index that "
-    "goes below 0, and with a loop that always keeps one token."
+    "A budget of 0 allows only the empty text, but yours keeps some. No other budget is exceeded."
 )
 def zero_budget(trial: Trial) -> object:
     return _over(trial) and _zero_only(trial)
@@ -194,6 +195,25 @@ _SHORT = (
     one_token_short,
     stripped_result,
 )
+
+
+@cause(
+    "You shorten the text to a multiple of `budget` characters, and lose some that fit. A token "
+    "can be much longer than that: encode the whole text."
+)
+def length_guessed(trial: Trial) -> bool:
+    factors = re.findall(r"\[:(?:(\d+) \* budget|budget \* (\d+))", trial.source)
+    beyond = (len(trial.expected) > int(a or b) * trial.args[1] for a, b in factors)
+    return cut_too_far.holds(trial) and any(beyond)
+
+
+@cause(
+    "Your search by halving misses a longer beginning that fits. A longer text can take fewer "
+    "tokens, so halving is not safe. Start from the first `budget` tokens, and drop one at a time."
+)
+def search_by_halving(trial: Trial) -> bool:
+    halves = written(trial, r"bisect|\) (// 2|>> 1)\b") and on(trial, "A", 1).passed
+    return cut_too_far.holds(trial) and halves and on(trial, "Yes,", 1).passed
 
 
 @cause(

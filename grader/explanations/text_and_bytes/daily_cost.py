@@ -47,7 +47,7 @@ def divided_by_an_argument(trial: Trial) -> bool:
 
 @cause(
     "Your code never uses one of its five arguments. Each count goes with its own price, and "
-    "`requests` multiplies the sum. Look for a name typed twice, or a fixed number."
+    "`requests` multiplies the sum."
 )
 def argument_unused(trial: Trial) -> bool:
     names = ("requests", "input_tokens", "output_tokens", "input_price", "output_price")

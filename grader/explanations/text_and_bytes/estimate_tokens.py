@@ -5,6 +5,7 @@ from grader.checking.evidence import Test, Trial, cause
 from grader.explanations import _slips
 from grader.explanations._shared import (
     any_of,
+    every_failure,
     gives,
     near,
     none_of,
@@ -14,6 +15,7 @@ from grader.explanations._shared import (
     written,
 )
 
+fixed_limit = _slips.fixed_limit
 special_refused = _slips.special_refused
 special_allowed = _slips.special_allowed
 encoding_ignored = _slips.encoding_ignored
@@ -137,6 +139,7 @@ def not_rounded_up(trial: Trial) -> bool:
 
 
 _near = throughout(lambda t: abs(t.actual[0] - len(t.args[0]) / 4) <= 1)
+_beyond_ascii = every_failure(lambda t: not t.args[0].isascii() or t.actual[0] == t.expected[0])
 _ESTIMATE = (
     order_swapped,
     empty_not_handled,
@@ -149,8 +152,17 @@ _ESTIMATE = (
 
 
 @cause(
+    "The estimate is right for ASCII text, so other characters are miscounted. Each code point "
+    "counts once, as in `len(text)`. UTF-16 units, bytes and whole letters give other numbers.",
+    part="estimate",
+)
+def other_unit_of_length(trial: Trial) -> bool:
+    return estimate_by_another_rule.holds(trial) and bool(_beyond_ascii(trial))
+
+
+@cause(
     "The estimate does not follow the rule. Take the number of code points, `len(text)`, divide it "
-    "by four, and round up. Words and tokens play no part.",
+    "by four, and round up.",
     part="estimate",
 )
 def estimate_by_another_rule(trial: Trial) -> bool:

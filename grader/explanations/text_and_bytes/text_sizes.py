@@ -10,6 +10,8 @@ from grader.explanations._shared import (
     written,
 )
 
+fixed_limit = _slips.fixed_limit
+
 _swapped = gives(lambda t: t.expected[1], 0), gives(lambda t: t.expected[0], 1)
 _spaces_only = every_failure(lambda t: any(map(str.isspace, t.args[0])))
 

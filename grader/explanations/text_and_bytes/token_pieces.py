@@ -1,7 +1,8 @@
 from grader.checking.evidence import Trial, cause
 from grader.explanations import _slips
-from grader.explanations._shared import every_failure, none_of, on, raised, written
+from grader.explanations._shared import every_failure, none_of, on, raised, unrefuted, written
 
+fixed_limit = _slips.fixed_limit
 special_refused = _slips.special_refused
 special_allowed = _slips.special_allowed
 encoding_ignored = _slips.encoding_ignored
@@ -14,6 +15,10 @@ def _kinds(trial: Trial) -> set[type]:
 
 def _spelled(trial: Trial) -> bytes:
     return b"".join(trial.actual[:])  # a slice, so that a set or a dict fits no rule
+
+
+def _whole(pieces: list[bytes]) -> bool:
+    return all(piece.decode(errors="ignore").encode() == piece for piece in pieces)
 
 
 def _part_of(pieces: list[bytes], whole: list[bytes]) -> bool:
@@ -63,7 +68,7 @@ def bytes_of_a_length(trial: Trial) -> bool:
     "Ask for its bytes directly, with `decode_single_token_bytes`."
 )
 def through_text(trial: Trial) -> bool:
-    partial = any(piece.decode(errors="ignore").encode() != piece for piece in trial.expected)
+    partial = not _whole(trial.expected)
     if raised(trial, "^Unicode(De|En)codeError"):
         return True
     return (
@@ -96,12 +101,22 @@ def pieces_out_of_order(trial: Trial) -> object:
 
 
 @cause(
-    "Some tokens are missing, so the pieces no longer spell the text. Look for a `return` inside "
-    "the loop, a range that stops early, or a test that skips tokens."
+    "Some tokens are missing, so the pieces no longer spell the text. Every id needs a piece, from "
+    "the first to the last, whatever its bytes are."
 )
 def pieces_missing(trial: Trial) -> bool:
     sharper = (through_text, white_space_lost, repeats_dropped, not_a_list_of_pieces)
     return _part_of(trial.actual, trial.expected) and none_of(trial, *sharper)
+
+
+@cause(
+    "Only texts with a token that holds part of a character fail: you cut between characters. "
+    "Slices of the `str` cannot give such a token. Ask for each id's bytes, with "
+    "`decode_single_token_bytes`."
+)
+@unrefuted
+def cut_between_characters(trial: Trial) -> bool:
+    return cut_elsewhere.holds(trial) and _whole(trial.actual) and not _whole(trial.expected)
 
 
 @cause(

@@ -94,7 +94,7 @@ def divisor_padded(trial: Trial) -> bool:
 
 
 @cause(
-    "`new` has no words here, so the share is 0.0. Test the list of words before you divide: text "
+    "When `new` has no words, the share is 0.0. Test the list of words before you divide: text "
     "that is all white space is not empty, but has no words either."
 )
 def no_words_not_handled(trial: Trial) -> bool:
@@ -165,8 +165,8 @@ def repeats_mishandled(trial: Trial) -> bool:
 
 
 @cause(
-    "Only some of the words of `new` affect the result. Look for a `return` or a `break` inside "
-    "the loop, a counter that is set in place of added to, or a range that skips a word."
+    "Only some of the words of `new` affect the result. Every unknown word has to add 1 to the "
+    "count, wherever it stands, the first and the last too."
 )
 def words_skipped(trial: Trial) -> bool:
     by_order = on(trial, "a", "a b").actual != on(trial, "a", "b a").actual

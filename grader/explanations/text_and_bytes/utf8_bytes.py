@@ -40,7 +40,7 @@ def bytes_not_given_a_list(trial: Trial) -> bool:
 
 
 @cause(
-    "No branch of your code handles this code point. Compare your limits with the table: each row "
+    "No branch of your code handles some code points. Compare your limits with the table: each row "
     "includes both its ends, and `range` leaves out its last number."
 )
 def no_row_chosen(trial: Trial) -> bool:
@@ -68,13 +68,18 @@ def byte_too_large(trial: Trial) -> bool:
     return raised(trial, r"must be in range\(0, 256\)|^OverflowError")
 
 
+@cause("Code point 0 gives no bytes. It has no bit set, but it still takes one byte, of value 0.")
+def zero_has_no_bytes(trial: Trial) -> bool:
+    return trial.actual == b"" and on(trial, 65).passed and not trial.args[0]
+
+
 @cause(
-    "This code point gets the wrong number of bytes. The rows begin at 0x80, 0x800 and 0x10000. "
-    "Check your limits, `<` against `<=`, and that each row gives all of its bytes."
+    "A code point gets the wrong number of bytes. It takes one below 0x80, two below 0x800, three "
+    "below 0x10000, and four from 0x10000 on."
 )
 def wrong_row(trial: Trial) -> bool:
     other = isinstance(trial.actual, bytes) and len(trial.actual) != len(trial.expected)
-    return other and none_of(trial, bytes_of_a_length, bits_not_padded)
+    return other and none_of(trial, bytes_of_a_length, bits_not_padded, zero_has_no_bytes)
 
 
 @cause("The bytes are in the wrong order. The highest bits go first, and the lowest six last.")

@@ -31,7 +31,9 @@ def not_a_list_of_pairs(trial: Trial) -> bool:
     return trial.actual is not None
 
 
-@cause("On this input your code ends without a result. Return the merges also when you stop early.")
+@cause(
+    "On some inputs your code ends without a result. Return the merges also when you stop early."
+)
 def merges_not_returned(trial: Trial) -> bool:
     return trial.actual is None and any(t.returned and t.actual for t in trial.run.trials)
 
@@ -69,9 +71,9 @@ def too_many_merges(trial: Trial) -> bool:
 
 
 @cause(
-    "Your merges are right, but they stop while there is room and a pair is left. Go on for "
-    "`vocab_size - 256` merges, also when the best pair occurs only once. Check the loop's limit, "
-    "each `break` and `return`, and that no word is dropped on the way."
+    "Your merges are right, but they stop while there is room and a pair is left. Stop only after "
+    "`vocab_size - 256` merges, or when every word is one token. A pair that occurs once counts "
+    "too."
 )
 def stops_early(trial: Trial) -> bool:
     return fork(trial).yours is None and none_of(trial, nothing_learned)
@@ -94,8 +96,8 @@ def _learns(trial: Trial) -> bool:
 
 
 @cause(
-    "Your result never holds more than one merge. Add each pair to the list inside the loop, make "
-    "the list once before it, and return after it."
+    "Your result never holds more than one merge. It needs the pair of every round, in one list "
+    "that is returned after the last round."
 )
 def one_merge_only(trial: Trial) -> bool:
     return (

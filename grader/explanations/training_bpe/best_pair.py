@@ -10,8 +10,11 @@ from grader.explanations._shared import (
     nowhere,
     raised,
     throughout,
+    unrefuted,
     written,
 )
+
+fixed_limit = _slips.fixed_limit
 
 
 def _tied(trial: Trial) -> list[Any]:
@@ -57,7 +60,7 @@ def not_a_pair(trial: Trial) -> bool:
 
 
 @cause(
-    "On this input no pair is ever chosen. Check your starting values: a count of 1 can win, and "
+    "On some inputs no pair is ever chosen. Check your starting values: a count of 1 can win, and "
     "so can the only pair."
 )
 def nothing_chosen(trial: Trial) -> bool:
@@ -144,8 +147,19 @@ def longest_pair_wins(trial: Trial) -> object:
 
 
 @cause(
-    "Your pair has the highest count, but it is not the greatest of those that tie. Compare whole "
-    "pairs, as Python does: by the left token, and by the right only if those are equal."
+    "Ties go wrong only where one token is the beginning of another. The longer is then the "
+    "greater: `b'bz' > b'b'`. Negated or padded bytes do not keep that order. Use `max` on the "
+    "pairs as they are."
+)
+@unrefuted
+def prefix_wins(trial: Trial) -> bool:
+    yours, wanted = next((a, b) for a, b in zip(trial.actual, trial.expected) if a != b)
+    return tie_broken_otherwise.holds(trial) and wanted.startswith(yours)
+
+
+@cause(
+    "Your pair has the highest count, but it is not the greatest of those that tie. Every tied "
+    "pair takes part. The left token decides, and the right one only if those are equal."
 )
 def tie_broken_otherwise(trial: Trial) -> bool:
     order = (ties_by_dict_order, smallest_pair_wins, joined_before_comparing, longest_pair_wins)

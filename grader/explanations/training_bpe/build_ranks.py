@@ -1,6 +1,8 @@
 from grader.checking.evidence import Trial, cause
 from grader.explanations import _slips
-from grader.explanations._shared import none_of, on, raised
+from grader.explanations._shared import none_of, on, raised, written
+
+fixed_limit = _slips.fixed_limit
 
 
 def _due(trial: Trial, merged: bool) -> dict[bytes, int]:
@@ -83,8 +85,17 @@ def bytes_misnumbered(trial: Trial) -> bool:
 
 
 @cause(
-    "A merge's token is missing. Each merge adds one key, `left + right` in that order. Look too "
-    "for a `return` inside the loop, or a range that skips a merge."
+    "`dict(merges)` keeps one merge for each left token, but several merges may share one. Loop "
+    "over the list itself."
+)
+def merges_made_a_dict(trial: Trial) -> bool:
+    shared = len(dict(trial.args[0])) < len(trial.args[0])
+    return shared and written(trial, r"dict\(merges\)") and merged_token_missing.holds(trial)
+
+
+@cause(
+    "A merge's token is missing. Every merge in the list adds one key, `left + right`, even if it "
+    "shares a token with another merge."
 )
 def merged_token_missing(trial: Trial) -> bool:
     return bool(_due(trial, merged=True).keys() - trial.actual.keys())
@@ -118,8 +129,8 @@ def merges_reordered(trial: Trial) -> bool:
 
 
 @cause(
-    "The merges' ids do not rise by one. Each takes the next free id: `len(ranks)` or "
-    "`256 + index`, but not both added together."
+    "The merges' ids do not rise by one. The first is 256, and each later one takes the next "
+    "number."
 )
 def ids_skipped(trial: Trial) -> bool:
     return len(set(_shifts(trial))) > 1 and none_of(trial, id_not_advanced, merges_reordered)

@@ -9,7 +9,10 @@ from grader.explanations._shared import (
     on,
     raised,
     throughout,
+    unrefuted,
 )
+
+fixed_limit = _slips.fixed_limit
 
 _A, _B = b"a", b"b"
 
@@ -139,7 +142,7 @@ def counts_start_wrong(trial: Trial) -> bool:
 
 @cause(
     "A pair is counted too few times within one word. Every place counts, so a|a|a holds (a, a) "
-    "twice. Add to the count at each place, with no set, `=` or `count` on the way."
+    "twice. Add to the count at each place."
 )
 def places_not_added(trial: Trial) -> bool:
     repeats = any(len(set(pairwise(word))) < len(word) - 1 for word in trial.args[0])
@@ -149,7 +152,7 @@ def places_not_added(trial: Trial) -> bool:
 
 @cause(
     "Some places in a word are skipped. Every token but the last starts a pair, also in a word of "
-    "two tokens, and when both are the same. Check your range and any `if`."
+    "two tokens, and when both are the same."
 )
 def places_skipped(trial: Trial) -> bool:
     return _too_low(trial) and failures(trial, _pair_lost) > 0 and not failures(trial, _extra)
@@ -164,8 +167,18 @@ def _pair_lost(trial: Trial) -> bool:
 
 
 @cause(
-    "One word alone is counted rightly, but several are not added together. Look for a `return` "
-    "inside the loop, a dict made anew for each word, or `update` or `=` in place of adding."
+    "Pairs that spell the same bytes, such as a|bc and ab|c, are counted as one. They are "
+    "different pairs: count by the tuple, not by its joined bytes."
+)
+@unrefuted
+def pairs_pooled(trial: Trial) -> bool:
+    pooled = _too_low(trial) and sum(trial.actual.values()) == sum(trial.expected.values())
+    return pooled and {*map(b"".join, trial.actual)} == {*map(b"".join, trial.expected)}
+
+
+@cause(
+    "One word alone is counted rightly, but with several a count is too low. A pair's count is the "
+    "sum over all the words that hold it: no word is left out, and none replaces an earlier total."
 )
 def words_not_added(trial: Trial) -> bool:
     return _too_low(trial) and not failures(trial, _one_word)

@@ -8,6 +8,8 @@ from grader.checking.evidence import Trial, cause
 from grader.explanations import _slips
 from grader.explanations._shared import none_of, nowhere, raised, throughout, written
 
+fixed_limit = _slips.fixed_limit
+
 
 def _spelled(key: Any) -> bytes:
     if isinstance(key, tuple):
@@ -165,8 +167,8 @@ def white_space_lost(trial: Trial) -> bool:
 
 
 @cause(
-    "Only one word is ever in your result. Look for a `return` inside the loop, a dict that is "
-    "made anew in each round, or a count that stands after the loop."
+    "Only one word is ever in your result. Every match has to be counted, in one dict that is "
+    "returned after the last match."
 )
 def one_word_only(trial: Trial) -> object:
     return len(trial.actual) == 1 < len(trial.expected) and _at_most_one(trial)
@@ -181,7 +183,7 @@ def repeats_not_counted(trial: Trial) -> object:
 
 @cause(
     "The words are right, but their counts are not. Each match adds exactly 1, the first included. "
-    "`text.count` will not do, since it also finds a piece inside other pre-tokens."
+    "The same letters inside another pre-token add nothing."
 )
 def words_miscounted(trial: Trial) -> bool:
     return _other_counts(trial) and nowhere(

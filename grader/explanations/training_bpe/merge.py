@@ -10,8 +10,11 @@ from grader.explanations._shared import (
     on,
     raised,
     throughout,
+    unrefuted,
     written,
 )
+
+fixed_limit = _slips.fixed_limit
 
 
 def _growth(trial: Trial) -> int:
@@ -116,7 +119,7 @@ def last_token_dropped(trial: Trial) -> object:
 
 @cause(
     "Tokens are lost, so the result no longer spells the word. Copy every token that is not "
-    "joined, and move on by two only after a join. Look too for a `return` inside the loop."
+    "joined, and move on by two only after a join."
 )
 def tokens_lost(trial: Trial) -> bool:
     return _growth(trial) < 0 and none_of(trial, last_token_dropped, searched_as_a_string)
@@ -124,7 +127,7 @@ def tokens_lost(trial: Trial) -> bool:
 
 @cause(
     "A token is used twice, so the word grows. After a join, move past both tokens, also at the "
-    "end of the word. Changing `i` inside a `for` loop skips nothing: use `while`."
+    "end of the word."
 )
 def token_used_twice(trial: Trial) -> bool:
     return _growth(trial) > 0 and none_of(trial, searched_as_a_string)
@@ -164,6 +167,17 @@ _LOOSE = (other_tokens_joined, searched_as_a_string)
 def compared_with_is(trial: Trial) -> bool:
     missed = _spells(trial) and len(trial.actual) > len(trial.expected)
     return missed and written(trial, r"\bis (?!None|not None)") and len(trial.run.failed) < 5
+
+
+@cause(
+    "Only words in which occurrences of the pair overlap, as in a|a|a|a, fail. An occurrence is "
+    "skipped only if its left token has really been joined, so a|a|a|a gives aa|aa."
+)
+@unrefuted
+def run_not_finished(trial: Trial) -> bool:
+    word, (left, right) = trial.args
+    in_a_run = left == right and (left,) * 3 in zip(word, word[1:], word[2:])
+    return in_a_run and occurrence_missed.holds(trial)
 
 
 @cause(

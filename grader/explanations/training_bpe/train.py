@@ -1,10 +1,11 @@
 from grader.checking.evidence import Trial, cause
 from grader.explanations import _slips
-from grader.explanations._shared import failures, none_of, raised, written
+from grader.explanations._shared import failures, none_of, nowhere, raised, written
 from grader.explanations.training_bpe import _replay, _training
 from grader.explanations.training_bpe._replay import fork
 from grader.explanations.training_bpe._training import goes_wrong_later
 
+fixed_limit = _slips.fixed_limit
 steps = _replay.steps
 
 not_a_list_of_pairs = _training.not_a_list_of_pairs
@@ -57,17 +58,25 @@ def words_not_updated(trial: Trial) -> bool:
     )
 
 
+def _empty(trial: Trial) -> bool:
+    return not trial.actual
+
+
 def _used_up(trial: Trial) -> bool:
     return goes_wrong_later(trial) and not fork(trial).your_count
 
 
 @cause(
-    "The first merge is right, but a later one is not the best pair, so the words have changed in "
-    "more than the merge. Keep every word, merged or not, with its count, and join every "
-    "occurrence."
+    "The first merge is right, but later the best pair is passed over, so the words have changed "
+    "in more than the merge. Every word of two or more tokens has to stay, with its count, and "
+    "with every occurrence joined."
 )
 def words_damaged(trial: Trial) -> bool:
-    return goes_wrong_later(trial) and none_of(trial, words_not_updated, parts_misconnected)
+    ran_out = (
+        not fork(trial).yours and nowhere(trial, words_not_updated) and not failures(trial, _empty)
+    )
+    later = goes_wrong_later(trial) or (ran_out and failures(trial, goes_wrong_later) > 0)
+    return bool(later) and none_of(trial, words_not_updated, parts_misconnected)
 
 
 wrong_kind_of_value = _slips.wrong_kind(

@@ -5,6 +5,7 @@ from grader.explanations.training_bpe import _replay, _training
 from grader.explanations.training_bpe._replay import fork, stage
 from grader.explanations.training_bpe._training import goes_wrong_later
 
+fixed_limit = _slips.fixed_limit
 steps = _replay.steps
 
 not_a_list_of_pairs = _training.not_a_list_of_pairs
