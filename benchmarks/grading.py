@@ -98,7 +98,7 @@ def rows(quick: bool) -> Iterator[Row]:
         return None if quick else ratio  # in a small class, starting up is most of the cost
 
     with tempfile.TemporaryDirectory() as scratch:
-        for number, times in ((2, 3), (6, 10)):
+        for number, times in ((2, 2.5), (6, 5)):
             lesson = find_lesson(number)
             whole = _Class(Path(scratch), lesson, list(catalog.names(lesson)))
             work = f"class grade, {size} submissions of lesson {number}, {walled}"
