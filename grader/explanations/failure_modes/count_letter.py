@@ -48,8 +48,8 @@ def letter_used_as_a_pattern(trial: Trial) -> bool:
 
 
 @cause(
-    "Not even a plain letter matches. Print what you compare: often one side still has its space, "
-    "or is in the other case, or `lower` lacks its brackets."
+    "Not even a small English letter matches itself. Print the two things that you compare, with "
+    "`repr`, to see how they differ."
 )
 def nothing_matches(trial: Trial) -> bool:
     plain = (other for other in trial.run.trials if _is_plain(*other.args))
@@ -57,8 +57,8 @@ def nothing_matches(trial: Trial) -> bool:
 
 
 @cause(
-    "The count never goes above 1. Often the function returns inside its loop, or sets the count "
-    "where it should add to it, or puts the letters in a set."
+    "The count never goes above 1. Every occurrence of the letter adds one, up to the end of the "
+    "word."
 )
 def counts_once(trial: Trial) -> bool:
     counts = {other.actual for other in trial.run.trials if other.returned}

@@ -57,8 +57,8 @@ def capturing_group(trial: Trial) -> bool:
 
 
 @cause(
-    "The pattern tries too many ways to match. Often one repeat stands inside another. The groups "
-    "in the look-ahead should each have exactly `size` digits."
+    "The pattern tries too many ways to match. It should have only one way to cut a run: the "
+    "groups in the look-ahead each have exactly `size` digits."
 )
 def pattern_backtracks(trial: Trial) -> bool:
     return trial.objection == "slow"
@@ -89,8 +89,8 @@ _MISWRITTEN = (size_not_filled_in, count_miswritten, count_fixed_at_three)
 
 
 @cause(
-    "The pattern matches nothing in a plain number. Read it as it is printed above: often a "
-    "backslash is doubled or lost, or the look-ahead can never hold."
+    "The pattern matches nothing, even in a plain number. Read it as it is printed above, which "
+    "is what `regex` is given."
 )
 def matches_nothing(trial: Trial) -> bool:
     plain = (t for t in trial.run.trials if t.args[1].isdigit() and t.args[0] == 3)
@@ -156,8 +156,8 @@ def short_group_last(trial: Trial) -> bool:
 
 
 @cause(
-    "Every digit is matched, but the cuts are in the wrong places. Each group after the first has "
-    "exactly `size` digits: check both counts, and take as many digits as the look-ahead allows."
+    "Every digit is matched, but the cuts are in the wrong places. Each group after the first "
+    "has exactly `size` digits, and the first has what is left over."
 )
 def cuts_misplaced(trial: Trial) -> bool:
     all_there = sorted(_matched(trial)) == sorted(_digits(trial))

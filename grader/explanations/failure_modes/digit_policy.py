@@ -62,9 +62,8 @@ def always_three(trial: Trial) -> bool:
 
 
 @cause(
-    "Each number alone is judged rightly, but several together are not. Find one n for all of "
-    "them, and then test one rule on every split. A split can fit both rules, so do not name "
-    "each split's rule separately, and do not decide before you have seen them all."
+    "Each number alone is judged rightly, but several together are not. There is one n for all "
+    "of them, and one rule has to fit every split. A single split can fit both rules."
 )
 def numbers_not_judged_together(trial: Trial) -> bool:
     sharper = (single_missed, single_claimed, right_tested_first)
@@ -73,6 +72,15 @@ def numbers_not_judged_together(trial: Trial) -> bool:
 
 
 _SHARP = (single_missed, always_three, right_tested_first, numbers_not_judged_together)
+
+
+@cause(
+    "Your code goes wrong only when every split is one group. There is then no group before the "
+    'last, so none can break the rule, and "left" holds. `all(...)` of nothing is True.'
+)
+def lone_groups_refused(trial: Trial) -> bool:
+    lone = all({*map(len, other.args[0])} == {1} for other in trial.run.failed)
+    return lone and (trial.expected, trial.actual) == ("left", "irregular")
 
 
 @cause(
@@ -93,17 +101,17 @@ def right_claimed(trial: Trial) -> bool:
 
 
 @cause(
-    '"left" holds here, and your code misses it. The last group of each split may be short, even '
-    "if it is the only one. Check your n against the one above, and compare lengths with `==`."
+    '"left" holds here, and your code misses it. Every group but the last of its split has n '
+    "digits, with n as shown above. The last may be shorter, even if it is the only one."
 )
 def left_missed(trial: Trial) -> bool:
     missed = trial.expected == "left" and trial.actual in ("right", "irregular")
-    return missed and none_of(trial, *_SHARP, right_claimed)
+    return missed and none_of(trial, *_SHARP, right_claimed, lone_groups_refused)
 
 
 @cause(
-    '"right" holds here, and your code misses it. The first group of each split may be short, even '
-    "if it is the only one. Check your n against the one above, and compare lengths with `==`."
+    '"right" holds here, and your code misses it. Every group but the first of its split has n '
+    "digits, with n as shown above. The first may be shorter, even if it is the only one."
 )
 def right_missed(trial: Trial) -> bool:
     return (trial.expected, trial.actual) == ("right", "irregular") and none_of(trial, *_SHARP)

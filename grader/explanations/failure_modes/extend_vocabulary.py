@@ -87,7 +87,7 @@ def token_made_wrongly(trial: Trial) -> bool:
     return not _yours(trial).keys() <= made and none_of(trial, specials_included)
 
 
-@cause("More than `count` tokens are added. Test the count before each one, and mind a count of 0.")
+@cause("More than `count` tokens are added. That is the limit for every `count`, even 0.")
 def too_many_tokens(trial: Trial) -> bool:
     return len(_yours(trial)) > trial.args[3] and none_of(trial, specials_included)
 

@@ -144,9 +144,8 @@ def order_lost(trial: Trial) -> bool:
 
 
 @cause(
-    "The rows are not ranked by the cosines above, highest first. Check the direction of the sort, "
-    "that the mean is of the unused rows over `dim=0`, and that each row is divided by its own "
-    "length, with nothing rounded or added."
+    "The rows are not ranked by the cosines above, highest first, even with one unused id. Print "
+    "your own mean and scores, and compare them with those."
 )
 def not_ranked_by_cosine(trial: Trial) -> bool:
     return _misranked(trial) and not _one_unused_ranks_rightly(trial) and none_of(trial, order_lost)

@@ -70,12 +70,22 @@ def empty_prompt_mishandled(trial: Trial) -> bool:
 
 
 @cause(
+    "The ids that are left are wrong only when the last id also occurs earlier. Take it off by "
+    "its place, with `ids[:-1]`. A search by value, such as `remove`, finds the earlier one.",
+    part="left",
+)
+def removed_by_value(trial: Trial) -> bool:
+    wrong = [t for t in trial.run.failed if has_parts(t) and t.actual[0] != t.expected[0]]
+    return trial in wrong and all(t.args[0][-1] in t.args[0][:-1] for t in wrong)
+
+
+@cause(
     "The ids that are left are wrong. Take off exactly one, the last, and keep all the others.",
     part="left",
 )
 def wrong_ids_left(trial: Trial) -> bool:
     wrong = has_parts(trial) and trial.actual[0] != trial.expected[0]
-    return wrong and none_of(trial, lists_swapped, not_ids)
+    return wrong and none_of(trial, lists_swapped, not_ids, removed_by_value)
 
 
 @cause(

@@ -227,8 +227,8 @@ def unknown_fault(trial: Trial) -> bool:
 
 
 @cause(
-    "A fault is left out when another is present. Each has a test of its own: use `if`, not "
-    "`elif`, and add to the set.",
+    "A fault is left out when another is present. The set holds every fault that applies, so "
+    "each needs a test that runs whatever the others find.",
     part="faults",
 )
 def faults_exclude_each_other(trial: Trial) -> bool:

@@ -92,7 +92,7 @@ def first_letter_has_no_space(trial: Trial) -> bool:
     return _bare(trial) == trial.args[0] and trial.actual[0] != " " != trial.actual[-1]
 
 
-@cause("A letter has two spaces before it. Often an empty piece is among those that you join.")
+@cause("A letter has two spaces before it. Each gets exactly one, the first too.")
 def two_spaces(trial: Trial) -> bool:
     return (" ", " ") in _neighbours(trial)
 

@@ -8,6 +8,7 @@ from grader.explanations._shared import (
     near,
     none_of,
     recurring,
+    written,
 )
 
 exception_returned = common.exception_returned  # it comes before the rules below
@@ -48,11 +49,22 @@ def no_english_tokens_accepted(trial: Trial) -> bool:
 
 
 @cause(
-    "Good input is refused. Raise ValueError only if the lists differ in length (`!=`, not `is "
-    "not`), or if all the English together has no tokens. A single passage may have none."
+    "Good input is refused, and your code compares with `is`. Two equal numbers need not be one "
+    "object: use `==` or `!=`."
+)
+def counts_compared_with_is(trial: Trial) -> bool:
+    refused = trial.error.startswith("ValueError") and not trial.case.raises
+    large = all(len(t.args[0]) > 256 for t in trial.run.failed if not t.case.raises and t.error)
+    return refused and large and written(trial, r" is (not )?+(?!None|True|False)")
+
+
+@cause(
+    "Good input is refused. Raise ValueError only if the lists differ in length, or if all the "
+    "English together has no tokens. A single passage may have none."
 )
 def good_input_refused(trial: Trial) -> bool:
-    return trial.error.startswith("ValueError") and not trial.case.raises
+    refused = trial.error.startswith("ValueError") and not trial.case.raises
+    return refused and none_of(trial, counts_compared_with_is)
 
 
 @cause("`encode` takes one text, and you give it a list. Call it on each text by itself.")
@@ -113,8 +125,8 @@ def ratio_for_each_passage(trial: Trial) -> bool:
 
 
 @cause(
-    "Only one passage is counted. Often a total is set where it should be added to, or the "
-    "function returns inside its loop."
+    "On one side or both, only the first or the last passage is counted. Each total is the sum "
+    "over all the passages of its list."
 )
 @recurring
 def one_passage_only(trial: Trial) -> bool:

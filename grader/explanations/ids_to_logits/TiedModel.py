@@ -178,8 +178,8 @@ def first_sequence_only(trial: Trial) -> bool:
 
 not_the_dot_product = _logits.otherwise(
     "not_the_dot_product",
-    "A logit is not the plain dot product of the body's output with a row of the table. Add, "
-    "normalise and rearrange nothing on the way; and transpose with `.T`, as `reshape` mixes rows.",
+    "A logit is not the plain dot product of the body's output with a row of the table. The "
+    "logits are that output times `table.weight.T`, and nothing more.",
 )
 
 

@@ -167,8 +167,8 @@ def wrong_token_loss(trial: Trial) -> bool:
 
 chunks_put_together_wrongly = _value.otherwise(
     "chunks_put_together_wrongly",
-    "One token alone gets the right loss, and several do not. Cut `hidden` and `targets` at the "
-    "same places, count each token once, and divide the whole sum by N after the loop.",
+    "One token alone gets the right loss, and several do not. The result is the mean over all N "
+    "tokens, each counted once and scored against its own target.",
 )
 
 _extreme = Symptom(lambda trial: _wrong_loss(trial) and _large(trial) and _losses_right(trial))
@@ -267,8 +267,9 @@ def gradient_scaled(trial: Trial) -> bool:
 
 
 @_gradient.cause(
-    "The checkpoint runs your function again after the loop has ended, and it then does something "
-    "else. Often it reads a loop variable: pass each chunk's rows and targets as arguments."
+    "The loss is right, but not its gradients. The checkpoint runs your function again after the "
+    "loop has ended, when any variable from outside has its last value. Pass all that changes "
+    "from chunk to chunk as arguments."
 )
 def reads_the_loop_variable(trial: Trial) -> bool:
     return written(trial, r"checkpoint\(") and not written(
@@ -278,8 +279,8 @@ def reads_the_loop_variable(trial: Trial) -> bool:
 
 gradient_incomplete = _gradient.otherwise(
     "gradient_incomplete",
-    "The loss is right, but its gradients are not. Some part of it is cut off from autograd, or a "
-    "backward pass of your own misses a term.",
+    "The loss is right, but its gradients are not those of the plain loss. Every chunk has to "
+    "pass its whole gradient back, to both `hidden` and `weight`.",
 )
 
 

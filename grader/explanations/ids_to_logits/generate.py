@@ -156,9 +156,8 @@ def outgrows_the_context(trial: Trial) -> bool:
 
 
 @_window.cause(
-    "The model is given fewer ids than it should see. `ids[-context:]` is the last `context`, or "
-    "all if there are fewer: drop no id until the window is full. A start such as "
-    "`len(ids) - context` goes wrong when it is negative."
+    "The model is given fewer ids than it should see. The window is the last `context` ids of "
+    "the whole text, so no id is dropped until the window is full."
 )
 def window_too_short(trial: Trial) -> bool:
     step = _wrong_window(trial)

@@ -85,8 +85,8 @@ def flattened(trial: Trial) -> bool:
 
 
 @_shape.cause(
-    "The numbers are right, but their shape is not. The result has the ids' own "
-    "shape and then d, even where a size is 1. Look for `squeeze`, `cat` or a fixed shape."
+    "The numbers are right, but their shape is not. The result has the ids' own shape and then "
+    "d, even where a size is 1."
 )
 def dimension_lost_or_added(trial: Trial) -> bool:
     return _right_numbers(trial)
@@ -101,8 +101,8 @@ def repeats_dropped(trial: Trial) -> bool:
 
 not_a_row_for_each_id = _shape.otherwise(
     "not_a_row_for_each_id",
-    "You do not fetch one whole row for each id. Index the table's first dimension, and only that, "
-    "with the tensor of ids itself: a nested list or a tuple is read as one index a dimension.",
+    "You do not fetch one whole row for each id. The result has the ids' shape and then d, as "
+    "the table gives when its first dimension is indexed with the tensor of ids itself.",
 )
 
 _values = Symptom(
@@ -127,8 +127,8 @@ def rows_scaled(trial: Trial) -> bool:
 
 
 @_values.cause(
-    "The right numbers come in the wrong order. Keep the ids' order: sorting them, a mask of rows, "
-    "or a `reshape` of a transposed result all lose it."
+    "The right numbers come in the wrong order. Each place of the result holds the row of the id "
+    "in that same place."
 )
 def rows_out_of_order(trial: Trial) -> bool:
     return close(sorted(trial.actual.values), sorted(trial.expected.values))

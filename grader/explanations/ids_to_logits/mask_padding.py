@@ -96,7 +96,10 @@ _values = Symptom(
 )
 
 
-@_values.cause("Nothing is masked. Check that you change the copy itself, and return that copy.")
+@_values.cause(
+    "Nothing is masked: the tensor that you return has the same numbers as `logits`. It needs "
+    "-inf from `vocab_size` on."
+)
 def nothing_masked(trial: Trial) -> bool:
     return all(_masks(other, lambda _: False) for other in (trial, trial.run.trials[1]))
 
@@ -132,8 +135,8 @@ def counts_from_the_end(trial: Trial) -> bool:
 
 
 @_values.cause(
-    "Your result holds nan or +inf. Often this comes from arithmetic: 0 times -inf is nan, and a "
-    "negative logit changes the sign. Assign -inf to the padding alone."
+    "Your result holds nan or +inf. Assign -inf to the padding alone. Arithmetic with it is not "
+    "safe: 0 times -inf is nan, and a negative factor changes its sign."
 )
 def arithmetic_with_infinity(trial: Trial) -> bool:
     odd = (value for other in trial.run.failed if other.returned for value in other.actual.values)
@@ -164,8 +167,8 @@ def padding_left_open(trial: Trial) -> bool:
 
 
 @_values.cause(
-    "The wrong ids become -inf. Choose them by their place, from `vocab_size` on, and never by "
-    "their value or by counting from the end."
+    "A real id becomes -inf. Only the place decides: the ids below `vocab_size` keep their "
+    "logits, whatever those are."
 )
 def real_id_masked(trial: Trial) -> bool:
     return -math.inf in _real(trial) or _real_kept(trial)

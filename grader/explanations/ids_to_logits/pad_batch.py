@@ -82,15 +82,16 @@ def drops_empty_rows(trial: Trial) -> bool:
     return _pair(trial)[0].shape[0] == sum(map(bool, trial.args[0])) < len(trial.args[0])
 
 
-@_shape.cause("Your rows are not as long as the longest sequence. Check how you work out T.")
+@_shape.cause(
+    "Your rows are not exactly as long as the longest sequence. That length is T, for both results."
+)
 def width_not_the_longest(trial: Trial) -> bool:
     return all(part.shape[:-1] == (len(trial.args[0]),) for part in _pair(trial))
 
 
 not_a_row_each = _shape.otherwise(
     "not_a_row_each",
-    "A result does not have one row for each sequence. Both are (B, T), even when B or T is 1: "
-    "add one row in each round of the loop, and return after the loop has ended.",
+    "A result does not have one row for each sequence. Both are (B, T), even when B or T is 1.",
 )
 
 _ids = Symptom(
@@ -125,8 +126,8 @@ def one_row_repeated(trial: Trial) -> bool:
 
 real_ids_lost = _ids.otherwise(
     "real_ids_lost",
-    "A row does not begin with its sequence, whole and unchanged. Check the row and the places "
-    "that you copy each sequence into, and that the type holds large ids.",
+    "A row does not begin with its sequence. Row i holds sequence i, whole and unchanged, from "
+    "place 0.",
 )
 
 _mask = Symptom(
@@ -160,6 +161,9 @@ def mask_from_ids(trial: Trial) -> bool:
     ids, mask = _pair(trial)
     if real_ids_lost.holds(trial):  # a row that was never filled has no mask either
         return False
+    wrong = zip(ids.values, mask.values, trial.expected[1].values)
+    if all(real and i == trial.args[1] for i, yours, real in wrong if yours != real):
+        return True
     return any(
         list(mask.values) == [i != hidden for i in ids.values] for hidden in (trial.args[1], 0)
     ) or list(mask.values) == [i > 0 for i in ids.values]
@@ -188,7 +192,7 @@ def slice_at_minus_zero(trial: Trial) -> bool:
 mask_misses_the_lengths = _mask.otherwise(
     "mask_misses_the_lengths",
     "A row of your mask does not follow its own sequence's length. It is True for the first "
-    "`len(sequence)` places and False after them, and each row needs a list of its own.",
+    "`len(sequence)` places and False after them.",
 )
 
 

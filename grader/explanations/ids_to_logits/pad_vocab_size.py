@@ -1,5 +1,5 @@
 from grader.checking.evidence import Trial, cause
-from grader.explanations._shared import raised
+from grader.explanations._shared import raised, written
 from grader.explanations.ids_to_logits._reading import Symptom
 
 
@@ -32,9 +32,7 @@ def only_the_padding(trial: Trial) -> bool:
     return trial.actual in (trial.expected - size, multiple - size % multiple)
 
 
-@_size.cause(
-    "You return `vocab_size` unchanged. Check that the rounding runs, and that you return it."
-)
+@_size.cause("You return `vocab_size` unchanged, although it is not a multiple of `multiple`.")
 def not_rounded(trial: Trial) -> bool:
     return bool(trial.actual == trial.args[0])
 
@@ -63,6 +61,23 @@ def doubles(trial: Trial) -> bool:
     return powers and not trial.run.trials[-1].passed
 
 
+@_size.cause(
+    "Only sizes that fit in one block go wrong: you give them two. The smallest possible result "
+    "is `multiple` itself."
+)
+def never_one_block(trial: Trial) -> bool:
+    return bool(trial.args[0] <= trial.args[1] and trial.actual == 2 * trial.args[1])
+
+
+@_size.cause(
+    "An odd number of whole blocks gets one more. `round` takes a half to the even side, so "
+    "adding a half does not make it round up. Use `math.ceil`, or `//`."
+)
+def half_rounded_to_even(trial: Trial) -> bool:
+    size, multiple = trial.args
+    return size % (2 * multiple) == multiple and written(trial, r"\bround\(")
+
+
 @_size.cause("A size that is already a multiple gets a whole extra block. It needs no padding.")
 def always_adds_a_block(trial: Trial) -> bool:
     size, multiple = trial.args
@@ -77,7 +92,10 @@ def rounds_down(trial: Trial) -> bool:
     return bool(trial.actual == trial.expected - trial.args[1])
 
 
-@_size.cause("Your result is a multiple, but a smaller one is large enough. Check where you add 1.")
+@_size.cause(
+    "Your result is a multiple, but a smaller one is large enough. The padding is always less "
+    "than one block."
+)
 def not_the_smallest(trial: Trial) -> bool:
     return trial.actual % trial.args[1] == 0 and trial.actual > trial.expected
 
@@ -110,6 +128,5 @@ def loop_never_ends(trial: Trial) -> bool:
 not_a_multiple = _size.otherwise(
     "not_a_multiple",
     "Your result is not always a whole number of blocks that just holds `vocab_size`. Count the "
-    "blocks, rounding up, and then multiply by `multiple`. Check the brackets: `//` and `%` bind "
-    "before `+` and `-`.",
+    "blocks, rounding up, and then multiply by `multiple`.",
 )

@@ -128,9 +128,8 @@ def new_rows_first(trial: Trial) -> bool:
 
 old_rows_lost = _kept.otherwise(
     "old_rows_lost",
-    "The old rows do not reach the new table as they were. Copy them to its start, and write "
-    "nothing over them: a slice from `-0` is the whole table. `from_pretrained` returns a new "
-    "table, and changes none.",
+    "The old rows do not reach the new table as they were. The table that you return has to "
+    "begin with all of them, exactly and in order.",
 )
 
 
@@ -188,8 +187,8 @@ def mean_scrambled(trial: Trial) -> bool:
 
 
 @_rows.cause(
-    "Your new rows differ from one another, so they are not all the mean. Often they are random: "
-    "a fresh `nn.Embedding` starts so, and noise added to the mean does the same."
+    "Your new rows differ from one another. Each should be exactly the mean of the old rows, "
+    "with nothing random in it."
 )
 def random_new_rows(trial: Trial) -> bool:
     return len(_new(trial)) == 1 or trial.objection == "unlike"

@@ -129,9 +129,8 @@ def compares_a_range(trial: Trial) -> bool:
 
 some_ids_not_compared = _bytes.otherwise(
     "some_ids_not_compared",
-    "Some changed ids are caught and others get through. One is enough to refuse, wherever it is: "
-    "look for ids that are skipped, an early `return`, a flag that is overwritten, `all` for "
-    "`any`, or `and` for `or`.",
+    "Some changed ids are caught and others get through. One trained id with other bytes is "
+    "enough to refuse, wherever it is and whatever the rest are.",
 )
 
 _refused = Symptom(
@@ -149,8 +148,8 @@ def _refuses_all(trial: Trial, test: Callable[[Tokens, Tokens, int], bool]) -> b
 
 
 @_refused.cause(
-    "You refuse every tokenizer, even the one that the model was trained on. Check which way round "
-    "each test is, and that you compare an id's bytes with that id's bytes."
+    "You refuse every tokenizer, even the one that the model was trained on. Refuse only an id "
+    "with no row, and a trained id whose bytes are missing or different."
 )
 def refuses_everything(trial: Trial) -> bool:
     return _refuses_all(trial, lambda *_: True)
@@ -178,11 +177,21 @@ def refuses_added_tokens(trial: Trial) -> bool:
     return _refuses_all(trial, lambda tokens, trained_on, _: len(tokens) > len(trained_on))
 
 
+@_refused.cause(
+    "You refuse only a new token whose id lies below a trained id, in a gap. That is fine, "
+    "although it moves the later ones along in a sorted list. Look up each trained id by itself."
+)
+def refuses_a_filled_gap(trial: Trial) -> bool:
+    tokens, trained_on, _ = trial.args
+    return any(i < max(trained_on) for i in tokens.keys() - trained_on.keys())
+
+
 @_refused.cause("You refuse gaps between ids. They are fine: look only at the ids that are there.")
 def refuses_gaps(trial: Trial) -> bool:
-    return any(max(table) >= len(table) for table in trial.args[:2]) and not written(
-        trial, " is not (?!None)"
-    )
+    return (
+        _refuses_all(trial, lambda tokens, *_: max(tokens) >= len(tokens))
+        or _refuses_all(trial, lambda _, trained_on, __: max(trained_on) >= len(trained_on))
+    ) and not written(trial, " is not (?!None)")
 
 
 @_refused.cause(
@@ -210,8 +219,7 @@ def looks_up_by_bytes(trial: Trial) -> bool:
 
 @_refused.cause(
     "You take a token's place in the dict for its id. The order is arbitrary and ids may have "
-    "gaps,"
-    "so loop over `trained_on.items()`, and look each id up in `tokens`."
+    "gaps, so loop over `trained_on.items()`, and look each id up in `tokens`."
 )
 def place_taken_for_id(trial: Trial) -> bool:
     odd = any(list(table) != list(range(len(table))) for table in trial.args[:2])

@@ -30,6 +30,12 @@ def _missing(trial: Trial, part: int) -> set[int]:
     return {*trial.expected[part]} - {*trial.actual[part]} if usable else set()
 
 
+def _left_out(trial: Trial) -> set[int]:
+    """The ids that belong in one of the lists, and are in neither."""
+    missing = _missing(trial, _UNUSED) | _missing(trial, _RARE)
+    return missing - _extra(trial, _UNUSED) - _extra(trial, _RARE)
+
+
 def _share_wrong(trial: Trial) -> bool:
     return _whole(trial) and has_parts(trial) and not near(trial.actual[2], trial.expected[2])
 
@@ -92,20 +98,46 @@ def id_outside_the_vocabulary(trial: Trial) -> bool:
 
 
 @cause(
-    "An id that never occurs is missing from the unused ones. Go through all of "
-    "`range(vocab_size)`, from 0 to the last id.",
-    part="unused",
+    "Your code goes wrong only when every item of `ids` is 0. That is an id like any other, "
+    "although Python takes 0 as false: such a list is not empty."
 )
-def unused_id_missed(trial: Trial) -> bool:
-    return bool(_missing(trial, _UNUSED))
+def only_zeros_fail(trial: Trial) -> bool:
+    return all(other.args[0] and not any(other.args[0]) for other in trial.run.failed)
 
 
 @cause(
-    "An id that does occur is listed as unused. Check that every item of `ids` is counted.",
+    "Id 0 is left out of your lists, and no other id is. It is an id like any other: the ids run "
+    "from 0 to `vocab_size` - 1."
+)
+def first_id_skipped(trial: Trial) -> bool:
+    alone = all(_left_out(other) <= {0} for other in trial.run.failed)
+    return bool(_left_out(trial)) and alone and none_of(trial, only_zeros_fail)
+
+
+@cause(
+    "The last id, `vocab_size` - 1, is left out of your lists, and no other id is. "
+    "`range(vocab_size)` gives them all."
+)
+def last_id_skipped(trial: Trial) -> bool:
+    alone = all(_left_out(other) <= {other.args[1] - 1} for other in trial.run.failed)
+    return bool(_left_out(trial)) and alone and none_of(trial, only_zeros_fail)
+
+
+@cause(
+    "An id that never occurs is missing from the unused ones. Every id from 0 to `vocab_size` - "
+    "1 that is not in `ids` belongs there.",
+    part="unused",
+)
+def unused_id_missed(trial: Trial) -> bool:
+    return bool(_missing(trial, _UNUSED)) and none_of(trial, first_id_skipped, last_id_skipped)
+
+
+@cause(
+    "An id that does occur is listed as unused. One occurrence, anywhere in `ids`, makes it used.",
     part="unused",
 )
 def used_id_called_unused(trial: Trial) -> bool:
-    return bool(_extra(trial, _UNUSED) & {*trial.args[0]})
+    return bool(_extra(trial, _UNUSED) & {*trial.args[0]}) and none_of(trial, only_zeros_fail)
 
 
 @cause("An id that never occurs is listed as rare. A rare id occurs at least once.", part="rare")
@@ -114,8 +146,8 @@ def unused_among_the_rare(trial: Trial) -> bool:
 
 
 @cause(
-    "An id that occurs `enough` times or more is listed as rare. Look at `<` against `<=`, and at "
-    "whether the counts are complete when you compare them.",
+    "An id that occurs `enough` times or more, in all of `ids`, is listed as rare. A rare id "
+    "occurs fewer than `enough` times.",
     part="rare",
 )
 def common_id_called_rare(trial: Trial) -> bool:
@@ -124,11 +156,12 @@ def common_id_called_rare(trial: Trial) -> bool:
 
 @cause(
     "A rare id is missing. Every id that occurs at least once, and fewer than `enough` times, is "
-    "rare. Look at both ends of that test, and at which ids you go through.",
+    "rare.",
     part="rare",
 )
 def rare_id_missed(trial: Trial) -> bool:
-    return bool(_missing(trial, _RARE))
+    missed = _missing(trial, _RARE) - _extra(trial, _UNUSED)
+    return bool(missed) and none_of(trial, first_id_skipped, last_id_skipped)
 
 
 @cause("An id is listed more than once. Go through the vocabulary, and not through `ids`.")

@@ -83,7 +83,8 @@ def characters_not_bytes(trial: Trial) -> bool:
 
 
 @cause(
-    "The total is not divided by the text's bytes. Make that the last step, and mind the brackets."
+    "The total is not divided by the text's bytes. The result is the bits of the whole text over "
+    "its bytes."
 )
 def not_divided_by_bytes(trial: Trial) -> bool:
     return _fit(trial).divisor in ("nothing", "inverse")

@@ -90,7 +90,7 @@ def choice_does_not_fit(trial: Trial) -> bool:
 
 @cause(
     "With a `slack` of 0, no size is close enough for your code. The cheapest itself always is: "
-    "its work is at most (1 + `slack`) times the least. Look at `<` against `<=`."
+    "its work is at most (1 + `slack`) times the least, the limit included."
 )
 def cheapest_not_close_enough(trial: Trial) -> bool:
     with_slack = [other for other in trial.run.trials if other.args[5] and _roomy(*other.args)]
@@ -142,7 +142,7 @@ def smaller_size_passed_over(trial: Trial) -> bool:
 
 @cause(
     "Your choice takes more work than `slack` allows. The limit is exactly (1 + `slack`) times "
-    "the least work of all the sizes that fit, and not of a neighbour or of the best so far."
+    "the least work of all the sizes that fit."
 )
 def slack_too_generous(trial: Trial) -> bool:
     smaller = _chose(trial) and trial.actual < trial.expected

@@ -36,12 +36,21 @@ def bias_counted(trial: Trial) -> bool:
 
 
 @cause(
+    "Small models are counted rightly, and only those with millions of parameters or more are "
+    "not. Keep to Python's ints, which are exact at any size: a float rounds, and a type such as "
+    "int32 wraps."
+)
+def only_large_counts(trial: Trial) -> bool:
+    return _differs(trial) and all(other.expected > 2**24 for other in trial.run.failed)
+
+
+@cause(
     "A tied model is counted rightly, but an untied one is not. It has the table, plus a head of "
     "the same shape: `vocab_size` rows of `d_model` numbers."
 )
 def untied_head_miscounted(trial: Trial) -> bool:
     tied_right = right_whenever(trial, lambda vocab_size, d_model, tied: tied)
-    return _differs(trial) and tied_right and none_of(trial, bias_counted)
+    return _differs(trial) and tied_right and none_of(trial, bias_counted, only_large_counts)
 
 
 @cause(
@@ -50,15 +59,21 @@ def untied_head_miscounted(trial: Trial) -> bool:
 )
 def tied_model_miscounted(trial: Trial) -> bool:
     untied_right = right_whenever(trial, lambda vocab_size, d_model, tied: not tied)
-    return _differs(trial) and untied_right and none_of(trial, bias_counted)
+    return _differs(trial) and untied_right and none_of(trial, bias_counted, only_large_counts)
 
 
-_SHARP = (sizes_added, bias_counted, untied_head_miscounted, tied_model_miscounted)
+_SHARP = (
+    only_large_counts,
+    sizes_added,
+    bias_counted,
+    untied_head_miscounted,
+    tied_model_miscounted,
+)
 
 
 @cause(
     "Your count is a whole number of matrices, but the wrong number. A tied model has one, and "
-    "an untied model two. Count parameters, not their bytes."
+    "an untied model two."
 )
 @recurring
 def wrong_number_of_matrices(trial: Trial) -> bool:
@@ -67,8 +82,9 @@ def wrong_number_of_matrices(trial: Trial) -> bool:
 
 
 @cause(
-    "Tied and untied models are both miscounted, so look at the size of one matrix. It has "
-    "exactly `vocab_size` rows of `d_model` numbers."
+    "Tied and untied models are both miscounted. A matrix has exactly `vocab_size` rows of "
+    "`d_model` numbers. A tied model stores one, an untied model two, and nothing else is "
+    "counted."
 )
 @recurring
 def matrix_miscounted(trial: Trial) -> bool:

@@ -1,6 +1,6 @@
 from grader.checking.evidence import Trial, cause
 from grader.explanations import common
-from grader.explanations._shared import none_of
+from grader.explanations._shared import none_of, written
 
 exception_returned = common.exception_returned  # it comes before the rules below
 
@@ -28,12 +28,21 @@ def overflow_accepted(trial: Trial) -> bool:
 
 
 @cause(
+    "Good input is refused, and your code compares with `is`. Two equal numbers need not be one "
+    "object: use `==` or `!=`."
+)
+def counts_compared_with_is(trial: Trial) -> bool:
+    large = all(other.args[2] > 256 for other in trial.run.failed if _refuses(other))
+    return _refuses(trial) and large and written(trial, r" is (not )?+(?!None|True|False)")
+
+
+@cause(
     "Good input is refused. Raise ValueError only if two names are equal, or if there are more "
-    "names than slots. No names, or as many as there are slots, is fine. Compare with `==`, not "
-    "`is`."
+    "names than slots. No names, or as many as there are slots, is fine."
 )
 def good_input_refused(trial: Trial) -> bool:
-    return _refuses(trial) and "raise" in "".join(trial.outcome.lines[-1:])
+    meant = "raise" in "".join(trial.outcome.lines[-1:])
+    return _refuses(trial) and meant and none_of(trial, counts_compared_with_is)
 
 
 @cause(
@@ -81,10 +90,7 @@ def wrong_first_id(trial: Trial) -> bool:
     return _layout(trial)[named] != first != min(_layout(trial).values())
 
 
-@cause(
-    "One of `names` is missing from the result. Keep each name exactly as it is given, and "
-    "make sure that there are enough ids for all."
-)
+@cause("One of `names` is missing from the result. Each is a key, exactly as it is given.")
 def name_lost(trial: Trial) -> bool:
     return not {*trial.args[1]} <= _layout(trial).keys()
 

@@ -40,8 +40,8 @@ def count_as_float(trial: Trial) -> bool:
 
 
 @cause(
-    "Only the last digits of a very large count are wrong. Often this comes from a float on the "
-    "way, which holds about 16 digits: keep to ints."
+    "Only the last digits of a very large count are wrong. Keep to ints all the way: a float "
+    "holds only about 16 digits."
 )
 def rounded_by_a_float(trial: Trial) -> bool:
     near = all(
@@ -143,7 +143,7 @@ def body_miscounted_in_decoding(trial: Trial) -> bool:
 
 @cause(
     "Decoding miscounts the head. It runs once at every step, at 2 operations for each of its "
-    "`vocab_size * d_model` parameters. Often this comes from missing brackets.",
+    "`vocab_size * d_model` parameters.",
     part="decoding",
 )
 @recurring
@@ -164,8 +164,8 @@ def prefill_miscounted(trial: Trial) -> bool:
 
 
 @cause(
-    "The decoding is miscounted. Each token of the reply but the first takes one position through "
-    "the body and the head, at 2 operations a parameter. Mind the brackets.",
+    "The decoding is miscounted. Each token of the reply but the first takes one position "
+    "through the body and the head, at 2 operations a parameter.",
     part="decoding",
 )
 def decoding_miscounted(trial: Trial) -> bool:

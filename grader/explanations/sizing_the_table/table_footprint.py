@@ -149,8 +149,8 @@ _SHARE = (percentage, share_rounded, share_cut_to_zero, share_of_the_body, share
 
 
 @cause(
-    "The bytes are miscounted. Start from the parameters of table and head together. Each takes "
-    "`bits` bits, and a byte is 8 bits. Give plain bytes, not kilobytes or megabytes.",
+    "The first value is not the size of table and head in plain bytes. Each of their parameters "
+    "takes `bits` bits, and a byte is 8 bits.",
     part="bytes",
 )
 def bytes_miscounted(trial: Trial) -> bool:
@@ -169,14 +169,25 @@ def untied_share_miscounted(trial: Trial) -> bool:
 
 
 @cause(
+    "The share is right for one value of `bits` and wrong for the others. It is a share of the "
+    "parameters, so `bits` has no part in it.",
+    part="share",
+)
+def share_depends_on_bits(trial: Trial) -> bool:
+    right = {t.args[4] for t in trial.run.trials if t.args[3] and near(t.actual[1], t.expected[1])}
+    alone = len(right) == 1 and right_whenever(trial, lambda *args: args[4] in right)
+    return alone and _share_is(trial, trial.actual[1]) and none_of(trial, share_of_mixed_units)
+
+
+@cause(
     "The share is miscounted. It is the parameters of table and head, divided by all the "
-    "parameters: those same ones plus `body`. Mind the brackets round that sum.",
+    "parameters: those same ones plus `body`.",
     part="share",
 )
 def share_miscounted(trial: Trial) -> bool:
     sharp = (values_swapped, wrong_number_of_matrices, share_of_mixed_units, *_SHARE)
     wrong = has_parts(trial) and _share_is(trial, trial.actual[1])
-    return wrong and none_of(trial, untied_share_miscounted, *sharp)
+    return wrong and none_of(trial, untied_share_miscounted, share_depends_on_bits, *sharp)
 
 
 def steps(trial: Trial) -> dict[str, object]:
