@@ -28,6 +28,15 @@ def pretokens(trial: Trial) -> list[bytes]:
     return [piece.encode() for piece in regex.findall(trial.args[2], "".join(text))]
 
 
+def brief_pretokens(trial: Trial) -> list[bytes]:
+    """For a row of the report: a very long pre-token is shown by its two ends and its length."""
+
+    def brief(text: str) -> str:
+        return f"{text[:12]}…({len(text):,}-characters)…{text[-12:]}" if len(text) > 60 else text
+
+    return [brief(piece.decode()).encode() for piece in pretokens(trial)]
+
+
 @dataclass
 class Split:
     trial: Trial

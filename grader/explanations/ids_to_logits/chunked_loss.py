@@ -368,7 +368,13 @@ globals().update(torch_causes(globals()))
 
 def steps(trial: Trial) -> dict[str, object]:
     if observer(trial) in _WANTED:
-        return {"expected": verbatim(_WANTED[observer(trial)])}
+        rows: dict[str, object] = {"expected": verbatim(_WANTED[observer(trial)])}
+        if autograd_keeps_every_chunk.holds(trial) and written(trial, r"checkpoint\("):
+            rows["your checkpoint"] = verbatim(
+                "must cover the loss too: `cross_entropy` or a softmax outside it keeps a whole "
+                "chunk. Give it one function that makes the logits and returns their loss."
+            )
+        return rows
     found = gpu_steps(trial, 'chunked_loss(*failing_case("chunked_loss"))')
     if observer(trial) == "loss":
         found["losses by chunk"] = [[round(loss, 4) + 0 for loss in c] for c in _chunks(trial)]

@@ -1,7 +1,7 @@
 from typing import Any
 
 from grader.checking.evidence import Trial, cause
-from grader.explanations._shared import raised
+from grader.explanations._shared import anywhere, raised
 from grader.explanations.ids_to_logits._reading import (
     Symptom,
     close,
@@ -70,7 +70,13 @@ def multiplies_the_table(trial: Trial) -> bool:
     return raised(trial, "same dtype|expected scalar type|shapes cannot be mul|size mismatch, got")
 
 
-_shape = Symptom(lambda trial: observer(trial) != "gradient" and other_shape(trial), also=_gradient)
+def _misshapen(trial: Trial) -> bool:
+    """Code for flat ids may get through `[[2]]` and lose a dimension. That is no second bug."""
+    side_effect = _ids(trial).ndim > 1 and anywhere(trial, flat_ids_only)
+    return observer(trial) != "gradient" and other_shape(trial) and not side_effect
+
+
+_shape = Symptom(_misshapen, also=_gradient)
 
 
 def _right_numbers(trial: Trial) -> bool:
@@ -156,7 +162,7 @@ def flat_ids_only(trial: Trial) -> bool:
 )
 def fixed_dimensions(trial: Trial) -> bool:
     alike = fails_only(trial, lambda other: _ids(other).ndim == _ids(trial).ndim)
-    return alike and not flat_ids_only.holds(trial) and not multiplies_the_table.holds(trial)
+    return alike and not anywhere(trial, flat_ids_only) and not multiplies_the_table.holds(trial)
 
 
 @cause(

@@ -8,7 +8,7 @@ from itertools import product
 from typing import NamedTuple
 
 from grader.checking.evidence import Trial, cause
-from grader.explanations._shared import is_rounded, none_of, nowhere, recurring
+from grader.explanations._shared import is_rounded, none_of, nowhere, raised, recurring, written
 
 _MULTIPLIERS: dict[str, Callable[[int], float]] = {
     "tokens": lambda count: count,
@@ -113,6 +113,19 @@ def loss_not_in_proportion(trial: Trial) -> bool:
 
 
 @cause(
+    "You undo the logarithm, and for a long text that number is too small or too large for a "
+    "float: it becomes 0 or overflows. Use no `exp` or power. Multiply `loss` by `token_count`, "
+    "and divide by `math.log(2)` to get bits."
+)
+def leaves_the_logarithm(trial: Trial) -> bool:
+    beyond = trial.args[0] * trial.args[1] > 700  # a float ends near exp(709)
+    if not (beyond and written(trial, r"exp2?\(|pow(er)?\(|\*\*")):
+        return False
+    broke = raised(trial, "^OverflowError|^ZeroDivisionError|math domain|expected a positive")
+    return (broke or math.isinf(trial.actual)) and nowhere(trial, loss_not_in_proportion)
+
+
+@cause(
     "You divide by the wrong number of bytes. Count `text.encode()`, which is UTF-8, of the text "
     "exactly as it is: not stripped, split or normalised."
 )
@@ -124,7 +137,7 @@ def bytes_miscounted(trial: Trial) -> bool:
     failed = (t for t in trial.run.failed if t.returned and t.expected)
     sizes = (t.expected * _size(t) / t.actual for t in failed)
     whole = all(math.isclose(size, round(size), rel_tol=1e-5) for size in sizes)
-    return whole and none_of(trial, *_FACTORS, loss_not_in_proportion)
+    return whole and none_of(trial, *_FACTORS, loss_not_in_proportion, leaves_the_logarithm)
 
 
 _FACTORS = (

@@ -154,4 +154,4 @@ _DEMANDS = {
 def steps(trial: Trial) -> dict[str, object]:
     if trial.expected is None:
         return {"expected": verbatim(_DEMANDS[trial.case.observe.__name__])}
-    return {} if trial.case.timed else {"pre-tokens of the whole": pretokens(trial)}
+    return {} if trial.case.timed else {"pre-tokens of the whole": _splits.brief_pretokens(trial)}

@@ -2,7 +2,7 @@ from itertools import accumulate
 
 from grader.checking.describe import verbatim
 from grader.checking.evidence import Trial, cause
-from grader.explanations._shared import passes, raised, unless, unrefuted
+from grader.explanations._shared import anywhere, passes, raised, unless, unrefuted
 
 
 def _shortfall(trial: Trial) -> float:
@@ -76,10 +76,19 @@ def not_a_piece(trial: Trial) -> bool:
     return trial.objection == "no such piece" or raised(trial, "^KeyError: ['\"]")
 
 
-@cause("A score or a sum of 0.0 is taken for none, since it is false. Test with `in` or `is None`.")
+def _needs_a_long_piece(trial: Trial) -> bool:
+    return any(len(piece) > 8 for piece in trial.expected)
+
+
 @unrefuted
+def _zero_or_long(trial: Trial) -> bool:
+    """An answer may have both bugs, so the failures of one do not refute the other."""
+    return _no_best_split(trial) and (0.0 in trial.args[1].values() or _needs_a_long_piece(trial))
+
+
+@cause("A score or a sum of 0.0 is taken for none, since it is false. Test with `in` or `is None`.")
 def zero_is_false(trial: Trial) -> bool:
-    return _no_best_split(trial) and 0.0 in trial.args[1].values()
+    return bool(_zero_or_long(trial)) and not _needs_a_long_piece(trial)
 
 
 @cause(
@@ -97,17 +106,23 @@ def sums_rounded(trial: Trial) -> bool:
     return _shortfall(trial) < 0.01
 
 
-@cause(
-    "Only long pieces are missed. Try lengths up to that of the longest piece in `scores`, that "
-    "one included."
-)
 @unrefuted
-def long_pieces_missed(trial: Trial) -> bool:
+def _only_long_pieces(trial: Trial) -> bool:
     longest = max(map(len, trial.expected))
     just_short = longest == max(map(len, trial.args[1])) and not all(
         t.error for t in trial.run.failed
     )
     return _no_best_split(trial) and (longest > 3 or just_short)
+
+
+@cause(
+    "Long pieces are missed. Try lengths up to that of the longest piece in `scores`, that one "
+    "included."
+)
+def long_pieces_missed(trial: Trial) -> bool:
+    if anywhere(trial, zero_is_false) and _needs_a_long_piece(trial):
+        return bool(_zero_or_long(trial))
+    return bool(_only_long_pieces(trial))
 
 
 @cause(
@@ -122,7 +137,7 @@ def text_prepared(trial: Trial) -> bool:
     "You raise ValueError although a split exists. A place that no piece reaches is no error, "
     "since a longer piece may pass over it. Try every start, 0 too, and judge only the text's end."
 )
-@unless(nothing_is_reached)
+@unless(nothing_is_reached, zero_is_false)
 def split_not_found(trial: Trial) -> bool:
     return _refused(trial)
 
@@ -146,6 +161,7 @@ def longest_match(trial: Trial) -> bool:
     "piece's score to the best sum at its start, and keep the highest, changing the noted piece "
     "only when the sum improves."
 )
+@unless(zero_is_false)
 def not_the_best_split(trial: Trial) -> bool:
     return _shortfall(trial) > 0
 

@@ -51,7 +51,9 @@ def entry_missing(trial: Trial) -> bool:
 @cause(
     "A pair wins a second time. Once merged, it has to leave the counts, and every word that held "
     "it has to change. Check that you store each merged word and enter it in the index under its "
-    "new pairs, that you subtract all that was added, and that you delete a count of zero."
+    "new pairs, that you subtract all that was added, and that you delete a count of zero. If you "
+    "take words out of the index, do so only when the pair is nowhere in the merged word: a pair "
+    "can stand twice in a word and lose just one place."
 )
 def pair_wins_again(trial: Trial) -> bool:
     return (
