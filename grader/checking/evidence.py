@@ -54,6 +54,8 @@ class Trial:
     passed: bool
     objection: str  # the `kind` of the `Wrong` that an observer or a judge raised, or ""
     run: Run = field(repr=False)
+    # Rules ask one another about every trial of the run, so each is worked out only once.
+    tested: dict["Test", bool] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def args(self) -> tuple[Any, ...]:
@@ -97,10 +99,12 @@ class Rule:
     part: str = ""
 
     def holds(self, trial: Trial) -> bool:
-        try:
-            return bool(self.test(trial))
-        except Exception:
-            return False
+        if self.test not in trial.tested:
+            try:
+                trial.tested[self.test] = bool(self.test(trial))
+            except Exception:
+                trial.tested[self.test] = False
+        return trial.tested[self.test]
 
 
 def cause(says: str, part: str = "") -> Callable[[Test], Rule]:
