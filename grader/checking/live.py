@@ -141,5 +141,5 @@ def check_answer(
             verdict, attempt, wanted, lambda at: run_cases(name, anew(), wanted.parameters, only=at)
         )
     if budget.cut:
-        verdict = replace(verdict, note=f"{verdict.note} {budget.cut}".strip())
+        verdict = verdict.noting(budget.cut)
     return blame_earlier(verdict, attempt, _earlier_verdicts(namespace, attempt))

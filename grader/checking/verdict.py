@@ -37,6 +37,9 @@ class Verdict:
     def points(self) -> float:
         return self.max_points if self.status == "passed" else 0
 
+    def noting(self, text: str) -> "Verdict":
+        return replace(self, note=f"{self.note} {text}".strip())
+
     def without_case(self) -> "Verdict":
         """The verdict on hidden cases, with nothing in it that an answer could have put there."""
         if self.status == "passed":

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 from course.errors import CourseError
@@ -23,8 +22,7 @@ class Judged:
     code: list[str]  # which made the answer that was judged
 
     def noting(self, text: str) -> "Judged":
-        note = f"{self.verdict.note} {text}".strip()
-        return replace(self, verdict=replace(self.verdict, note=note))
+        return replace(self, verdict=self.verdict.noting(text))
 
 
 def catch_up(companion: Companion, name: str, variable: str = "") -> Gap:
@@ -85,8 +83,11 @@ def judge(companion: Companion, name: str, gap: Gap, namespace: Mapping[str, Any
         judged = _apart(name, gap)
         return judged.noting(f"No cell defines {listed(deleted)} any more.") if deleted else judged
     ran = companion.history.code
-    anew = partial(_load, name, Program(ran, gap.outline.lesson)) if is_own else None
-    judged = Judged(check_answer(name, namespace, anew=anew), ran)
+
+    def anew() -> Mapping[str, Any]:
+        return _load(name, Program(ran, gap.outline.lesson))
+
+    judged = Judged(check_answer(name, namespace, anew=anew if is_own else None), ran)
     if judged.verdict.status != "passed":
         _require_run(companion, gap)
         if is_own and (gap.has_failed(name) or name not in namespace):
@@ -103,18 +104,23 @@ def judge(companion: Companion, name: str, gap: Gap, namespace: Mapping[str, Any
     return judged if gap.screen.live else judged.noting(_UNSEEN)
 
 
+def _another_version_passed(name: str, mark: str, gap: Gap) -> bool:
+    """Whether the recorded pass is of code that still stands in the notebook, at another place."""
+    try:
+        earlier = progress.load_progress().results.get(name)
+    except CourseError:  # a newer version's file; recording will say so
+        return False
+    if not earlier or earlier.status != "passed":
+        return False
+    code, above = gap.outline.code, (at for at in gap.outline.checks(name) if at < gap.screen.cell)
+    others = gap.outline.fingerprints(name) - {mark}
+    others |= {fingerprint(code[: cell + 1], name) for cell in above if gap.screen.seen > 0}
+    return earlier.fingerprint in others
+
+
 def record(judged: Judged, gap: Gap) -> None:
     """Note a verdict, unless it is on another version of an answer that passes where it stands."""
     name, status = judged.verdict.name, judged.verdict.status
     mark = fingerprint(judged.code, name)
-    try:
-        earlier = progress.load_progress().results.get(name)
-    except CourseError:  # a newer version's file; recording will say so
-        earlier = None
-    passed_with = earlier.fingerprint if earlier and earlier.status == "passed" else None
-    code, above = gap.outline.code, (at for at in gap.outline.checks(name) if at < gap.screen.cell)
-    others = gap.outline.fingerprints(name) - {mark}
-    others |= {fingerprint(code[: cell + 1], name) for cell in above if gap.screen.seen > 0}
-    if status != "passed" and passed_with in others:
-        return
-    progress.record_results({name: (status, mark)})
+    if status == "passed" or not _another_version_passed(name, mark, gap):
+        progress.record_results({name: (status, mark)})
