@@ -126,6 +126,9 @@ class Lab:
     def sources(self):
         return self.page.evaluate(f"[...{_PANEL}.model.cells].map(c => c.sharedModel.getSource())")
 
+    def is_saved(self):
+        return not self.page.evaluate(f"{_PANEL}.model.dirty")
+
     def source(self, cell):
         return self.sources()[self.index(cell)]
 

@@ -11,6 +11,7 @@ from grader.kernel import LAB_EXTENSIONS
 from grader.progress import load_progress
 from grader.study.health import examine, no_shadows
 from grader.study.standing import next_lesson
+from grader.study.upkeep import update_if_released
 from grader.workspace import add_missing_lessons, find_workspace
 
 
@@ -28,6 +29,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     add_missing_lessons()
     folder = find_workspace()
+    for lesson in LESSONS:
+        try:
+            if backup := update_if_released(lesson):
+                print(f"{lesson.filename} is updated, with your work in it. Backup: {backup}")
+        except CourseError as error:
+            print(f"Warning: {error}", file=sys.stderr)
     sound, finding = examine(no_shadows)
     if not sound:
         print(f"Warning: {finding}", file=sys.stderr)

@@ -1,17 +1,23 @@
 """Updating and resetting a workspace's notebooks. Nothing is changed before it is backed up."""
 
+import hashlib
 import json
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from course.errors import CourseError
 from course.files import write_whole
 from course.syllabus import Lesson
 from grader import catalog, cells
-from grader.running.reading import defined_in, read_notebook, read_saved
+from grader.running.reading import code_of, defined_in, parse_cells, read_notebook, read_saved
 from grader.study.merging import Notebook, counterparts, merge_notebooks
-from grader.workspace import find_workspace, notebook_path
+from grader.workspace import STATE, find_workspace, notebook_path
+
+
+_SAVE_SECONDS = 1  # for a save that JupyterLab has begun to reach the disk
+_IN_USE_SECONDS = 60  # since the last save, within which another may be on its way
 
 
 def _replace(lesson: Lesson, content: bytes) -> Path | None:
@@ -25,6 +31,28 @@ def _replace(lesson: Lesson, content: bytes) -> Path | None:
         write_whole(backup, read_saved(path))
     write_whole(path, content)
     return backup
+
+
+def _change(lesson: Lesson, edited: Callable[[], bytes | None]) -> Path | None:
+    """Replace a notebook with `edited()`, and once more if an editor's save then undoes that."""
+    path = notebook_path(lesson)
+    in_use = path.exists() and time.time() - path.stat().st_mtime < _IN_USE_SECONDS
+    if (content := edited()) is None:
+        return None
+    backup = _replace(lesson, content)
+    if backup and in_use:
+        time.sleep(_SAVE_SECONDS)
+        new = _sources(content) - _sources(backup.read_bytes())
+        if new and not new & _sources(path.read_bytes()) and (content := edited()):
+            return _replace(lesson, content)
+    return backup
+
+
+def _sources(data: bytes) -> set[str]:
+    try:
+        return set(map(cells.source_of, parse_cells(data, "lesson.ipynb")))
+    except CourseError:
+        return set()
 
 
 def _as_bytes(notebook: Notebook) -> bytes:
@@ -57,20 +85,31 @@ def _content(notebook: Notebook) -> list[object]:
 
 def update_lesson(lesson: Lesson) -> Path | None:
     """Bring a notebook up to date. Return its backup, or None if it was current already."""
-    old = _learners(lesson)
-    merged = merge_notebooks(old, read_notebook(lesson.notebook))
-    return None if _content(merged) == _content(old) else _replace(lesson, _as_bytes(merged))
+
+    def updated() -> bytes | None:
+        old = _learners(lesson)
+        merged = merge_notebooks(old, read_notebook(lesson.notebook))
+        return None if _content(merged) == _content(old) else _as_bytes(merged)
+
+    return _change(lesson, updated)
+
+
+def update_if_released(lesson: Lesson) -> Path | None:
+    """Update once for each release of the lesson, so that a cell deleted on purpose stays gone."""
+    seen = find_workspace() / STATE / "released" / lesson.stem
+    digest = hashlib.sha256(lesson.notebook.read_bytes()).hexdigest().encode()
+    if seen.is_file() and seen.read_bytes() == digest:
+        return None
+    backup = update_lesson(lesson)
+    write_whole(seen, digest)
+    return backup
 
 
 def reset_lesson(lesson: Lesson) -> Path | None:
-    return _replace(lesson, lesson.notebook.read_bytes())
+    return _change(lesson, lesson.notebook.read_bytes)
 
 
-def reset_exercise(name: str) -> tuple[Path | None, bool]:
-    """Put back one stub and its check. Return the backup, and whether another cell defines it."""
-    lesson = catalog.lesson_of(name)
-    if not notebook_path(lesson).exists():
-        return reset_lesson(lesson), False
+def _with_stub(lesson: Lesson, name: str) -> Notebook:
     notebook, blank = _learners(lesson), read_notebook(lesson.notebook)
     ids = (cells.answer_id(name), cells.check_id(name))
     places = [place for place, cell in enumerate(blank["cells"]) if cell["id"] in ids]
@@ -80,6 +119,14 @@ def reset_exercise(name: str) -> tuple[Path | None, bool]:
     for place in places:
         notebook["cells"][found[place]] = blank["cells"][place]
     notebook["nbformat_minor"] = blank["nbformat_minor"]  # the first with cell ids
-    code = [cells.source_of(cell) for cell in notebook["cells"] if cell.get("cell_type") == "code"]
+    return notebook
+
+
+def reset_exercise(name: str) -> tuple[Path | None, bool]:
+    """Put back one stub and its check. Return the backup, and whether another cell defines it."""
+    lesson = catalog.lesson_of(name)
+    if not notebook_path(lesson).exists():
+        return reset_lesson(lesson), False
+    code = code_of(_with_stub(lesson, name)["cells"])
     repeated = sum(name in defined_in(source) for source in code) > 1
-    return _replace(lesson, _as_bytes(notebook)), repeated
+    return _change(lesson, lambda: _as_bytes(_with_stub(lesson, name))), repeated

@@ -157,7 +157,7 @@ def test_no_typed_answer_is_lost(lab, workspace):
     lab.type_into("def build_ranks(", ranks := reference.answer_source("build_ranks"))
     lab.type_into("def merge(", f"{MERGE}  # typed")
     assert "merge: passed" in said(lab, CHECK)
-    lab.wait_until(lambda: "# typed" in saved("merge"))
+    lab.wait_until(lambda: "# typed" in saved("merge") and lab.is_saved())
     assert command("reset", "merge").returncode == 0
     lab.wait_until(lambda: "raise NotImplementedError" in lab.source("def merge("))
     assert (lab.source("def build_ranks("), "# typed" in backups()) == (ranks, True)
@@ -166,11 +166,13 @@ def test_no_typed_answer_is_lost(lab, workspace):
     lab.add_cell(0, "# a note of my own")
     lab.delete_cell(lab.index('check("train")'))  # so that there is something to update
     lab.wait_until(lambda: "a note of my own" in (workspace / TWO.filename).read_text("utf-8"))
+    lab.wait_until(lab.is_saved)
     assert "updated" in command("update").stdout
     lab.wait_until(lambda: 'check("train")' in lab.sources())
     assert {"# a note of my own", ranks} <= set(lab.sources())
 
     # The file changes in the moment before the typing would have been saved.
+    lab.wait_until(lab.is_saved)
     lab.page.route("**/api/contents/**", lambda route: route.abort())
     lab.type_into("def merge(", "def merge(word, pair): 'in a race'")
     assert command("reset", "build_ranks").returncode == 0
@@ -179,6 +181,19 @@ def test_no_typed_answer_is_lost(lab, workspace):
     lab.wait_until(lambda: "in a race" in saved("merge"))
     assert "in a race" in backups()
     expect(lab.page.get_by_text("Your last edits are in")).to_be_visible()
+
+    # A save begins when the file has changed, and the extension has not seen that yet.
+    lab.wait_until(lab.is_saved)
+    lab.page.evaluate("""async () => {
+        const { shell, serviceManager: { contents } } = window.jupyterapp;
+        const { context } = shell.currentWidget;
+        const content = context.model.toJSON();
+        content.cells[0].source = "# changed outside";
+        await contents.save(context.path, { type: "notebook", format: "json", content });
+        context.save().catch(() => {});
+    }""")
+    lab.wait_until(lambda: "# changed outside" in lab.sources())
+    expect(lab.page.locator(".jp-Dialog")).to_have_count(0)
 
     lab.type_into("def build_ranks(", ranks)  # neither run nor saved by hand
     lab.wait_until(lambda: saved("build_ranks") == ranks)

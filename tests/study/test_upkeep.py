@@ -10,6 +10,7 @@ from nbgrader.utils import compute_checksum
 
 from course.syllabus import LESSONS, find_lesson
 from grader import cells
+from grader.study import upkeep
 from grader.study.merging import merge_notebooks
 from tests.notebooks import OVERLAPPING_MERGE, answered, command, save
 
@@ -132,6 +133,26 @@ def test_reset_restores_one_exercise_and_no_other(deleted, workspace):
     expected = answered(2, merge=BLANK.cells[at].source)
     assert [c.source for c in nbformat.read(path, 4).cells] == [c.source for c in expected.cells]
     assert len(list(workspace.glob("backups/*/*"))) == 1
+
+
+def test_a_reset_outlasts_a_save_that_was_on_its_way(workspace, monkeypatch):
+    path = save(answered(2), workspace)
+    typed = answered(2, train="# typed at the last moment")
+    monkeypatch.setattr(upkeep.time, "sleep", lambda _: save(typed, workspace))
+    upkeep.reset_exercise("merge")
+    now = nbformat.read(path, 4)
+    assert "NotImplementedError" in now.cells[position(now, cells.answer_id("merge"))].source
+    assert now.cells[position(now, cells.answer_id("train"))].source.endswith("last moment")
+
+
+def test_start_updates_a_lesson_once_for_each_release(workspace):
+    notebook = answered(2)
+    del notebook.cells[0]
+    save(notebook, workspace)
+    assert upkeep.update_if_released(find_lesson(2))
+    path = save(notebook, workspace)  # deleted again, on purpose
+    assert not upkeep.update_if_released(find_lesson(2))
+    assert len(nbformat.read(path, 4).cells) == len(BLANK.cells) - 1
 
 
 def test_doctor_passes_a_sound_install_and_says_how_to_mend_a_faulty_one(workspace):

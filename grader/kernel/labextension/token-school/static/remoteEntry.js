@@ -48,6 +48,14 @@
     const plainSave = context.save.bind(context);
     context.save = () => inTurn(save);
 
+    // A command may change the file just as a save begins. JupyterLab would then ask which copy
+    // to lose. The save is given up instead, and the next look at the file keeps both.
+    const askWhichCopy = context._raiseConflict?.bind(context);
+    context._raiseConflict = async (...details) => {
+      if (!isLesson(model)) return askWhichCopy(...details);
+      throw Object.assign(new Error("The file has changed."), { name: "ModalCancelError" });
+    };
+
     async function save() {
       const text = allText(model);
       await plainSave();
