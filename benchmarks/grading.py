@@ -17,7 +17,7 @@ import psutil
 from benchmarks.rows import Row
 from course.syllabus import Lesson, find_lesson
 from grader import catalog
-from grader.classroom.samples import mixed_class
+from grader.classroom.demo.samples import mixed_class
 from grader.classroom.sandbox.walls import obstacle
 from grader.running.reading import read_notebook
 

@@ -21,7 +21,7 @@ from grader.checking.expected import load_expected
 from grader.checking.live import check_answer
 from grader.checking.report import as_html
 from grader.checking.verdict import decide
-from grader.classroom.samples import wrong_answers
+from grader.classroom.demo.samples import wrong_answers
 
 
 def _elapsed(work: Callable[[], object], tries: int) -> float:

@@ -3,6 +3,8 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from grader import aliases
+
 if TYPE_CHECKING:
     from grader.notebook import check, failing_case, hint, mine, ready, solution
     from grader.quizzes.notebook import quiz
@@ -11,6 +13,8 @@ if TYPE_CHECKING:
 __all__ = ["check", "failing_case", "hint", "mine", "quiz", "ready", "show_progress", "solution"]
 
 _ELSEWHERE = {"quiz": "grader.quizzes.notebook", "show_progress": "grader.study.overview"}
+
+aliases.install()
 
 
 def __getattr__(name: str) -> Any:

@@ -6,7 +6,7 @@ from nbformat.v4 import new_code_cell
 
 from course.syllabus import find_lesson
 from grader import catalog, cells
-from grader.classroom.samples import right_answer, wrong_answers
+from grader.classroom.demo.samples import right_answer, wrong_answers
 from tests.notebooks import answered
 
 NAMES = catalog.names(find_lesson(1))

@@ -32,6 +32,7 @@ class Verdict:
     mistake: str | None = None
     advice: str = ""  # the mistake's sentence, or where to look first; never quotes a case
     note: str = ""
+    begins_in: str = ""  # an earlier exercise that this answer calls, and that does not pass
 
     @property
     def points(self) -> float:
@@ -162,5 +163,5 @@ def blame_earlier(
         if earlier and earlier.status != "passed":
             advice = f"It calls `{other}`, which does not pass its own check. Mend that one first."
             status = "waiting" if earlier.status == "not_started" else verdict.status
-            return replace(verdict, status=status, mistake=None, advice=advice)
+            return replace(verdict, status=status, mistake=None, advice=advice, begins_in=other)
     return verdict

@@ -11,8 +11,8 @@ from pathlib import Path
 from course.files import write_whole
 from course.syllabus import LESSONS, ROOT
 from grader import catalog
+from grader.classroom.assignment import Paper
 from grader.classroom.folder import TEMPLATES, ClassFolder
-from grader.classroom.paper import Paper
 from grader.kernel import SHARED_DATA
 from grader.quizzes.bundle import bundle_files
 

@@ -14,15 +14,15 @@ from course.errors import CourseError
 from course.files import write_whole
 from course.syllabus import ROOT
 from grader.checking import report
+from grader.classroom.assignment import QUIZ, Paper, tidy
 from grader.classroom.bundle import course_files, wheel, zip_bytes
 from grader.classroom.folder import TEMPLATES
-from grader.classroom.gradebook import Grade
+from grader.classroom.grading.results import Marked, Result
+from grader.classroom.grading.submission import Packet, mark_packet
 from grader.classroom.intake import take_in
-from grader.classroom.marking import Packet, mark_packet
-from grader.classroom.paper import QUIZ, Paper, tidy
-from grader.classroom.results import Marked, Result
+from grader.classroom.reporting.gradebook import Grade
+from grader.classroom.reporting.student_grade import Standing
 from grader.classroom.sandbox.rules import Limits, Rules
-from grader.classroom.standing import Standing
 
 _NOBODY = 65534
 _SCRIPTS = {"setup.sh": "gradescope_setup.txt", "run_autograder": "gradescope_run.txt"}

@@ -8,12 +8,13 @@ from pathlib import Path
 from course.errors import CourseError
 from course.files import write_whole
 from course.syllabus import Lesson, find_lesson
-from grader.classroom import assignments, batch, bundle, gradescope
+from grader.classroom import bundle, gradescope, source_notebooks
+from grader.classroom.assignment import Paper
 from grader.classroom.export import fill_sheet, write_csv
+from grader.classroom.export.from_gradebook import class_records
 from grader.classroom.folder import SETTINGS, ClassFolder
-from grader.classroom.paper import Paper
-from grader.classroom.records import class_records
-from grader.classroom.standing import Standing
+from grader.classroom.grading import batch
+from grader.classroom.reporting.student_grade import Standing
 from grader.commands.classroom import points
 
 
@@ -37,18 +38,20 @@ def _describe(paper: Paper) -> str:
     return f"{paper.lesson.stem}: {paper.max_points} points ({', '.join(parts)})"
 
 
-def _set_up(path: Path, changes: assignments.Changes, course_id: str | None = None) -> ClassFolder:
-    lessons = assignments.check_changes(changes, ClassFolder(path.expanduser()).lessons)
+def _set_up(
+    path: Path, changes: source_notebooks.Changes, course_id: str | None = None
+) -> ClassFolder:
+    lessons = source_notebooks.check_changes(changes, ClassFolder(path.expanduser()).lessons)
     folder = ClassFolder.create(path, course_id)
     with folder.locked():
         for lesson in lessons:
-            print(_describe(assignments.apply(folder, lesson, changes)), flush=True)
+            print(_describe(source_notebooks.apply(folder, lesson, changes)), flush=True)
         class_records(folder, lessons)  # so that grades already made follow any new points
     return folder
 
 
 def init(args: Namespace) -> None:
-    changes = assignments.Changes(
+    changes = source_notebooks.Changes(
         [find_lesson(key) for key in _words(args.lessons)],
         dict(args.points) | dict.fromkeys(_words(args.drop), 0),
         [_written(*question) for question in args.written],
@@ -62,7 +65,7 @@ def init(args: Namespace) -> None:
 def release(args: Namespace) -> None:
     folder = ClassFolder.open(args.folder)
     with folder.locked():
-        papers = [assignments.prepare(folder, lesson) for lesson in folder.lessons]
+        papers = [source_notebooks.prepare(folder, lesson) for lesson in folder.lessons]
         package = bundle.release(folder, papers)
     print(*map(_describe, papers), sep="\n")
     print(f"Give students {package.parent}: the notebooks, {package.name} and a README.")
@@ -163,7 +166,7 @@ def export(args: Namespace) -> None:
                 raise CourseError("An autograder is for one lesson: give --lesson with --output.")
             for lesson in lessons:
                 path = args.output or folder.root / "exports" / f"gradescope-{lesson.stem}.zip"
-                paper = assignments.prepare(folder, lesson)
+                paper = source_notebooks.prepare(folder, lesson)
                 write_whole(path, gradescope.autograder_zip(paper, folder.limits))
                 worth = paper.max_points - sum(question.points for question in paper.written)
                 print(f"Wrote {path}. Set the autograder's points to {worth:g}.")
@@ -178,9 +181,9 @@ def demo(args: Namespace) -> None:
     mark = ClassFolder(args.folder.expanduser()).state / "demo"
     if (args.folder.expanduser() / SETTINGS).exists() and not mark.exists():
         raise CourseError(f"{args.folder} is a real class. Give the demonstration another folder.")
-    folder = _set_up(args.folder, assignments.Changes([lesson], quiz_points=1))
+    folder = _set_up(args.folder, source_notebooks.Changes([lesson], quiz_points=1))
     mark.touch()
-    download = sample.write_download(folder, lesson, assignments.prepare(folder, lesson))
+    download = sample.write_download(folder, lesson, source_notebooks.prepare(folder, lesson))
     _summarise(folder, lesson, batch.grade(folder, lesson, download, batch.Options()))
     destination = folder.root / "exports" / "grades.csv"
     destination.parent.mkdir(exist_ok=True)

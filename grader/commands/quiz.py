@@ -30,7 +30,7 @@ def _first_unfinished() -> Lesson | None:
 def run(args: argparse.Namespace) -> int:
     from grader.quizzes.bank import load_bank, practice_questions
     from grader.quizzes.study import FINAL, checkpoint, is_final, load_history
-    from grader.quizzes.terminal import run_interviews, run_quiz
+    from grader.quizzes.views.terminal import run_interviews, run_quiz
 
     if args.lesson is None:
         lesson = _first_unfinished()

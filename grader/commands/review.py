@@ -13,7 +13,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from grader.quizzes.study import due_for_review, load_history
-    from grader.quizzes.terminal import run_quiz
+    from grader.quizzes.views.terminal import run_quiz
 
     if args.limit is not None and args.limit < 1:
         raise CourseError(f"--limit must be at least 1, not {args.limit}.")

@@ -4,11 +4,11 @@ from course.errors import CourseError
 from course.views import shell, show, show_note, show_table
 from grader.quizzes.graded import pose_quiz, variable
 from grader.quizzes.keys import written
-from grader.quizzes.markup import inline_text
 from grader.quizzes.model import LETTERS, Posed, UnclearReply
-from grader.quizzes.page import page_html, page_text
 from grader.quizzes.replies import read_choices, read_values
 from grader.quizzes.submission import STUDENT, read_answers
+from grader.quizzes.views.markup import inline_text
+from grader.quizzes.views.page import page_html, page_text
 
 
 def _own_quiz(lesson: int, salt: str) -> tuple[list[Posed], dict[str, str]]:

@@ -8,7 +8,6 @@ from course.views import shell, show_note
 from grader import mode, reference
 from grader.quizzes.draw import pose
 from grader.quizzes.model import Posed
-from grader.quizzes.page import PAGE_SEED, page_html, page_text
 from grader.quizzes.study import (
     History,
     checkpoint,
@@ -18,6 +17,7 @@ from grader.quizzes.study import (
     next_attempt,
     since_final,
 )
+from grader.quizzes.views.page import PAGE_SEED, page_html, page_text
 
 
 def _titled(questions: Sequence[Posed]) -> list[tuple[str, Posed]]:
@@ -52,7 +52,7 @@ def _show(lesson: int | str, name: str | None) -> None:
         print(text)
         return
     from course.widgets.fallback import show_changing_widget
-    from grader.quizzes.widgets import Checkpoint
+    from grader.quizzes.views.widgets import Checkpoint
 
     def picture() -> str:
         body = live.picture() or page_html(page, keys=True)

@@ -17,6 +17,7 @@ from typing import IO, Any
 
 from course.errors import CourseError
 from course.watchdog import patience
+from grader.aliases import old_names
 from grader.checking.attempt import MOST_SECONDS, Attempt, Outcome
 from grader.running.program import IMPORT_SECONDS
 from grader.running.scratch import scratch_copy
@@ -158,10 +159,4 @@ def supervise(job: Job, launch: Launcher = subprocess_launcher) -> Results:
     return results
 
 
-def __getattr__(name: str) -> Any:
-    """`check_code` was released under this module's name."""
-    if name != "check_code":
-        raise AttributeError(name)
-    from grader.running.judging import check_code
-
-    return check_code
+__getattr__ = old_names(__name__)

@@ -15,7 +15,6 @@ from grader.running.reading import code_of, defined_in, parse_cells, read_notebo
 from grader.study.merging import Notebook, counterparts, merge_notebooks
 from grader.workspace import STATE, find_workspace, notebook_path
 
-
 _SAVE_SECONDS = 1  # for a save that JupyterLab has begun to reach the disk
 _IN_USE_SECONDS = 60  # since the last save, within which another may be on its way
 

@@ -13,7 +13,7 @@ import nbformat
 
 from course.syllabus import find_lesson
 from grader import catalog, cli
-from grader.classroom.samples import right_answer, with_answers
+from grader.classroom.demo.samples import right_answer, with_answers
 from grader.running.reading import read_notebook
 
 LESSON = find_lesson(2)

@@ -9,8 +9,8 @@ import pytest
 
 from grader import catalog
 from grader.classroom.bundle import zip_bytes
-from grader.classroom.repeats import repeated_cases
-from grader.classroom.samples import mixed_class, wrong_answers
+from grader.classroom.demo.samples import mixed_class, wrong_answers
+from grader.classroom.grading.repeats import repeated_cases
 from tests.classroom.classes import (
     COMMAND,
     FILE,

@@ -14,10 +14,10 @@ import yaml
 
 from course.syllabus import LESSONS
 from grader import catalog, reference
-from grader.classroom import assignments
+from grader.classroom import source_notebooks
 from grader.classroom.demo import quiz_reply
+from grader.classroom.demo.samples import wrong_answers
 from grader.classroom.folder import ClassFolder
-from grader.classroom.samples import wrong_answers
 from grader.quizzes.graded import pose_quiz, variable
 from tests.classroom.classes import (
     FILE,
@@ -40,19 +40,19 @@ WRONG = wrong_answers("merge")["overlapping_merge"]
 def test_a_bare_init_has_all_seven_lessons_and_no_graded_quiz(tmp_path):
     school("init", tmp_path)
     for lesson in LESSONS:
-        paper = assignments.prepare(ClassFolder(tmp_path), lesson)
+        paper = source_notebooks.prepare(ClassFolder(tmp_path), lesson)
         assert paper.points == {n: catalog.exercise(n).points for n in catalog.names(lesson)}
         assert not paper.quiz_points and all(paper.hidden.values())
 
 
 def test_init_again_keeps_the_secret_and_another_class_has_its_own(folder, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", "")  # as in an environment that has not been activated
-    before = assignments.prepare(ClassFolder(folder), LESSON)
+    before = source_notebooks.prepare(ClassFolder(folder), LESSON)
     school("init", folder)
-    assert assignments.prepare(ClassFolder(folder), LESSON) == before
+    assert source_notebooks.prepare(ClassFolder(folder), LESSON) == before
     assert ClassFolder(folder).lessons == [LESSON]
     school("init", tmp_path, "--lessons", 2, "--drop", "train,train_fast")
-    other = assignments.prepare(ClassFolder(tmp_path), LESSON)
+    other = source_notebooks.prepare(ClassFolder(tmp_path), LESSON)
     assert (
         json.loads(other.hidden["merge"])["values"] != json.loads(before.hidden["merge"])["values"]
     )
@@ -97,7 +97,7 @@ def test_points_edited_in_the_source_notebook_count(folder, tmp_path):
 
 def test_a_graded_quiz_and_a_written_question(folder, tmp_path):
     school("init", folder, "--quiz", 2, "--written", 2, 3, "Why?")
-    paper = assignments.prepare(ClassFolder(folder), LESSON)
+    paper = source_notebooks.prepare(ClassFolder(folder), LESSON)
     assert "model answer" not in json.dumps(blank(folder)["cells"][-12:]).replace("the model", "")
 
     def answered(as_student, right, **instead):
@@ -147,7 +147,7 @@ def test_the_release_holds_no_answer_mistake_hidden_case_or_key(released):
         assert "".join(source.rpartition("def ")[2].partition("\n")[2].split()) not in text
     folder = ClassFolder(released)
     secrets = [
-        str(json.loads(v)["seed"]) for v in assignments.prepare(folder, LESSON).hidden.values()
+        str(json.loads(v)["seed"]) for v in source_notebooks.prepare(folder, LESSON).hidden.values()
     ]
     assert not any(
         secret in text for secret in [*secrets, folder.secret_file.read_text("ascii").strip()]

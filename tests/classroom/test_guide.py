@@ -6,9 +6,9 @@ from pathlib import Path
 
 from course.syllabus import ROOT
 from grader import catalog
-from grader.classroom import assignments, demo
+from grader.classroom import demo, source_notebooks
 from grader.classroom.bundle import zip_bytes
-from grader.classroom.samples import mixed_class
+from grader.classroom.demo.samples import mixed_class
 from tests.classroom.classes import FILE, LESSON, STEM, blank, school
 
 SHEET = "Student,ID,Section,Lesson 2 (7)\nPoints Possible,,,100\nOne,11,A,\nTwo,12,A,\n"
@@ -33,7 +33,7 @@ def test_the_guide_leads_from_nothing_to_a_filled_in_sheet(tmp_path, monkeypatch
     monkeypatch.chdir(place)
     # For time: a smaller demonstration, and a course of one lesson.
     monkeypatch.setattr(demo, "SIZE", 2)
-    monkeypatch.setattr(assignments, "LESSONS", (LESSON,))
+    monkeypatch.setattr(source_notebooks, "LESSONS", (LESSON,))
     Path("canvas.csv").write_text(SHEET, encoding="utf-8")
     steps = commands()
     assert [step for step, *_ in steps] == ["demo", "init", "release", "grade", "export"]

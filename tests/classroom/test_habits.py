@@ -13,7 +13,7 @@ from nbformat.v4 import new_code_cell
 from course.syllabus import find_lesson
 from grader import cells
 from grader.borrowing import own_answer
-from grader.classroom.samples import right_answer
+from grader.classroom.demo.samples import right_answer
 from grader.progress import load_progress
 from grader.study.standing import standing
 from tests.classroom.classes import grade, hand_in, school, statuses

@@ -7,7 +7,7 @@ import pytest
 from course.errors import CourseError
 from course.syllabus import ROOT, find_lesson
 from grader import reference
-from grader.classroom import paper
+from grader.classroom import assignment
 from grader.classroom.sandbox import walls
 from grader.classroom.sandbox.rules import CannotRun
 from tests.classroom.classes import LESSON, hand_in, school, solved
@@ -20,7 +20,7 @@ def copy(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "grader", root / "grader", ignore=shutil.ignore_patterns("__pycache__"))
     monkeypatch.setattr(walls, "ROOT", root)
     monkeypatch.setattr(walls, "_probe", lambda: (("bwrap",), ""))
-    monkeypatch.setattr(paper, "ROOT", root)
+    monkeypatch.setattr(assignment, "ROOT", root)
     monkeypatch.setattr(reference, "_folder", lambda: None)
     return root
 
@@ -31,7 +31,7 @@ def is_hidden(path):
 
 
 def digest(lesson=LESSON):
-    return paper.course_digest.__wrapped__(lesson)
+    return assignment.course_digest.__wrapped__(lesson)
 
 
 @pytest.mark.parametrize("part", ["expected", "quizzes/banks", "quizzes/solvers.py"])

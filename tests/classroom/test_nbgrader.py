@@ -8,7 +8,7 @@ import pytest
 
 from course.syllabus import LESSONS
 from grader import catalog
-from grader.classroom.samples import wrong_answers
+from grader.classroom.demo.samples import wrong_answers
 from tests.classroom.classes import (
     FILE,
     FULL,

@@ -8,8 +8,8 @@ import psutil
 import pytest
 
 from course.syllabus import ROOT
+from grader.classroom.assignment import HIDDEN
 from grader.classroom.folder import ClassFolder
-from grader.classroom.paper import HIDDEN
 from grader.classroom.sandbox import launching, walls
 from tests.classroom.classes import (
     FILE,
@@ -123,7 +123,8 @@ def test_the_process_whose_words_are_shown_never_has_the_hidden_seed(folder, tmp
 def test_with_no_bubblewrap_it_says_what_is_unprotected_first(folder, tmp_path, monkeypatch):
     monkeypatch.setattr(walls, "_probe", lambda: ((), "bubblewrap runs only on Linux"))
     monkeypatch.setattr(
-        "grader.classroom.marking.start_runner", lambda rules, *_: launching.FreshProcesses(rules)
+        "grader.classroom.grading.submission.start_runner",
+        lambda rules, *_: launching.FreshProcesses(rules),
     )
     hand_in(tmp_path, {"one": solved(folder, best_pair="import os\ndef best_pair(c): os._exit(1)")})
     command = ("grade", folder, tmp_path, "--lesson", 2, "--json")

@@ -9,7 +9,7 @@ import pytest
 from course.syllabus import find_lesson
 from grader import cells
 from grader.classroom.bundle import zip_bytes
-from grader.classroom.samples import right_answer, with_answers, wrong_answers
+from grader.classroom.demo.samples import right_answer, with_answers, wrong_answers
 from tests.classroom.classes import (
     FILE,
     FULL,

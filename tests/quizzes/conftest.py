@@ -3,9 +3,9 @@ from types import SimpleNamespace
 import pytest
 
 from grader import quiz
-from grader.quizzes import widgets
 from grader.quizzes.keys import solve
 from grader.quizzes.model import LETTERS
+from grader.quizzes.views import widgets
 
 
 @pytest.fixture(autouse=True)

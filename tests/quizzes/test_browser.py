@@ -6,9 +6,9 @@ import pytest
 
 from grader.progress import load_progress
 from grader.quizzes.bank import find_question
-from grader.quizzes.markup import inline_text
 from grader.quizzes.model import LETTERS
 from grader.quizzes.study import checkpoint, next_attempt
+from grader.quizzes.views.markup import inline_text
 from tests.jupyterlab import jupyterlab
 
 expect = pytest.importorskip("playwright.sync_api").expect

@@ -9,9 +9,9 @@ import pytest
 from course.errors import CourseError
 from grader.quizzes.bank import load_bank
 from grader.quizzes.export import moodle_xml, qti_zip
-from grader.quizzes.export_common import variants_of
-from grader.quizzes.markup import inline_html, to_html
+from grader.quizzes.export.common import variants_of
 from grader.quizzes.model import LETTERS
+from grader.quizzes.views.markup import inline_html, to_html
 
 POSED = [
     posed

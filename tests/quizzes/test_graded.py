@@ -15,7 +15,7 @@ from course.errors import CourseError
 from course.syllabus import LESSONS
 from grader.quizzes import graded
 from grader.quizzes.graded import mark_quiz, pose_quiz, read_answers, variable
-from grader.quizzes.page import page_text
+from grader.quizzes.views.page import page_text
 
 NUMBERS = [lesson.number for lesson in LESSONS]
 QUIZZES = Path(grader.quizzes.__file__).parent
@@ -139,7 +139,8 @@ import grader.quizzes
 grader.quizzes.__path__[:] = [sys.argv[1]]
 from course.errors import CourseError
 from grader import quiz
-from grader.quizzes import bank, draw, graded, keys, page
+from grader.quizzes import bank, draw, graded, keys
+from grader.quizzes.views import page
 
 assert str(bank.BANKS).startswith(sys.argv[1])
 for lesson in range(1, 8):

@@ -9,8 +9,8 @@ from grader.authoring.checkpoints import add_checkpoints
 from grader.progress import load_progress
 from grader.quizzes.bank import find_question, load_bank
 from grader.quizzes.draw import pose
-from grader.quizzes.markup import to_html
-from grader.quizzes.widgets import Checkpoint
+from grader.quizzes.views.markup import to_html
+from grader.quizzes.views.widgets import Checkpoint
 
 
 def test_the_page_reads_without_widgets_styles_or_scripts(shown):

@@ -5,8 +5,8 @@ import pytest
 from grader import reference
 from grader.progress import QuizAnswer, load_progress, record_answer
 from grader.quizzes.bank import load_bank
-from grader.quizzes.markup import inline_text, to_html
 from grader.quizzes.study import due_for_review
+from grader.quizzes.views.markup import inline_text, to_html
 
 EACH_KIND = ["weighted_pairs", "pre_tokens", "no_pattern", "what_gets_a_token"]
 

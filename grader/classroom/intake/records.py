@@ -53,6 +53,10 @@ class Upload:
     `nbgrader release_feedback` wants them beside the feedback."""
     original: str = ""
     """If the instructor has mended these files, the digest of what the student handed in."""
+    attempt: int | None = None
+    """A number that rises with each attempt: the highest of Canvas's attachment ids."""
+    origin: str = ""
+    """The LMS's name for the file or folder, by which it takes feedback back."""
 
     @property
     def candidates(self) -> tuple[Path, ...]:

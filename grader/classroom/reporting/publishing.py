@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from grader.classroom.autograded import autograded_notebook
 from grader.classroom.folder import ClassFolder, write_if_changed
-from grader.classroom.gradebook import Book
-from grader.classroom.pages import class_report, feedback_page
-from grader.classroom.results import Result, Results
-from grader.classroom.standing import Standing
+from grader.classroom.grading.results import Result, Results
+from grader.classroom.reporting.autograded import autograded_notebook
+from grader.classroom.reporting.gradebook import Book
+from grader.classroom.reporting.pages import class_report, feedback_page
+from grader.classroom.reporting.student_grade import Standing
 
 
 def bookkeeping(result: Result) -> dict[str, str]:

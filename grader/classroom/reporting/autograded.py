@@ -6,8 +6,8 @@ from typing import Any
 
 from grader import cells
 from grader.checking import report
-from grader.classroom.paper import QUIZ, Cell
-from grader.classroom.standing import Standing
+from grader.classroom.assignment import QUIZ, Cell
+from grader.classroom.reporting.student_grade import Standing
 from grader.running.reading import defined_in
 
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
+from grader.classroom.grading.results import Result
 from grader.classroom.intake import Upload, retake
-from grader.classroom.results import Result
 
 _NOTE = "Graded as mended in submitted/."
 

@@ -13,9 +13,9 @@ from markupsafe import Markup
 
 from grader import catalog, cells
 from grader.checking import report
+from grader.classroom.assignment import QUIZ, Paper, tidy
 from grader.classroom.folder import TEMPLATES
-from grader.classroom.paper import QUIZ, Paper, tidy
-from grader.classroom.standing import Standing
+from grader.classroom.reporting.student_grade import Standing
 
 _MOST_BARS = 21
 

@@ -14,8 +14,8 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from course.errors import CourseError
-from grader.classroom.marking import Packet, close_markers, mark_packet
-from grader.classroom.results import Marked
+from grader.classroom.grading.results import Marked
+from grader.classroom.grading.submission import Packet, close_markers, mark_packet
 from grader.classroom.sandbox.rules import Rules
 from grader.classroom.sandbox.walls import obstacle
 

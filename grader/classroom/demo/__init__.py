@@ -7,10 +7,10 @@ from random import Random
 from course.files import write_whole
 from course.syllabus import Lesson
 from grader import cells
+from grader.classroom.assignment import Paper
 from grader.classroom.bundle import zip_bytes
+from grader.classroom.demo.samples import mixed_class
 from grader.classroom.folder import ClassFolder
-from grader.classroom.paper import Paper
-from grader.classroom.samples import mixed_class
 from grader.quizzes.graded import pose_quiz, variable
 from grader.quizzes.keys import solve
 from grader.quizzes.model import LETTERS, Posed

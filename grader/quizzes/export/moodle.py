@@ -4,7 +4,7 @@ import xml.etree.ElementTree as ET
 from collections.abc import Iterable
 
 from grader.quizzes.bank import load_bank
-from grader.quizzes.export_common import (
+from grader.quizzes.export.common import (
     VARIANTS,
     add,
     chosen_lessons,
@@ -15,8 +15,8 @@ from grader.quizzes.export_common import (
     variants_of,
 )
 from grader.quizzes.keys import explanation, solve
-from grader.quizzes.markup import inline_html, to_html
 from grader.quizzes.model import Posed
+from grader.quizzes.views.markup import inline_html, to_html
 
 _TYPES = {
     "single": "multichoice",

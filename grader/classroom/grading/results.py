@@ -12,8 +12,8 @@ from course.syllabus import Lesson
 from grader import cells
 from grader.checking.describe import Shown
 from grader.checking.verdict import Verdict
+from grader.classroom.assignment import QUIZ, Paper
 from grader.classroom.folder import ClassFolder
-from grader.classroom.paper import QUIZ, Paper
 
 VERSION = 1
 
@@ -28,6 +28,8 @@ class Question:
     reply: str
     misconceptions: list[tuple[str, str]]  # the belief, and why it is wrong
     note: str
+    prompt: str = ""  # as this student saw it, with its options
+    explanation: str = ""  # the right answer, and why
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Marked:
     cells: list[tuple[str, str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # for the student too
     flags: list[str] = field(default_factory=list)  # for the instructor alone
+    by_hand: dict[str, str] = field(default_factory=dict)  # by grade id, why a person must mark it
 
     def auto_scores(self, paper: Paper) -> dict[str, float | None]:
         """By grade id. None is for a person to fill in."""
@@ -57,7 +60,7 @@ class Marked:
         if paper.quiz_points and self.quiz:
             right = sum(question.status == "right" for question in self.quiz)
             scores[QUIZ] = paper.quiz_points * right / len(self.quiz)
-        return scores
+        return scores | dict.fromkeys(scores.keys() & self.by_hand.keys())
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,9 @@ class Result:
     bookkeeping: dict[str, str] = field(default_factory=dict)
     maxima: dict[str, float] = field(default_factory=dict)  # behind the gradebook's scores
     original: str = ""  # `Upload.original`
+    layout: str = ""  # of the download
+    attempt: int | None = None  # `Upload.attempt`
+    origin: str = ""  # `Upload.origin`
 
 
 def _verdict(data: dict[str, Any]) -> Verdict:

@@ -7,9 +7,9 @@ from typing import Any
 from grader import cells
 from grader.checking import report
 from grader.checking.verdict import Verdict
-from grader.classroom.gradebook import Grade
-from grader.classroom.paper import Paper, tidy
-from grader.classroom.results import Result
+from grader.classroom.assignment import Paper, tidy
+from grader.classroom.grading.results import Result
+from grader.classroom.reporting.gradebook import Grade
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 from course.errors import CourseError
 from course.syllabus import Lesson
 from grader import catalog, cells
-from grader.classroom.paper import Cell
+from grader.classroom.assignment import Cell
 from grader.running.program import Program
 from grader.running.reading import code_of, defined_in, parse_cells, read_code, which_lesson
 

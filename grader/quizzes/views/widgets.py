@@ -10,10 +10,10 @@ from grader.progress import QuizAnswer
 from grader.quizzes.draw import pose
 from grader.quizzes.keys import explanation
 from grader.quizzes.marking import diagnosis, mark, verdict
-from grader.quizzes.markup import inline_html, inline_text, to_html
 from grader.quizzes.model import LETTERS, Mark, Posed, UnclearReply
-from grader.quizzes.page import PAGE_SEED, folded, page_html, question_html
 from grader.quizzes.study import CONFIDENCES, History, load_history, next_attempt, record, urgency
+from grader.quizzes.views.markup import inline_html, inline_text, to_html
+from grader.quizzes.views.page import PAGE_SEED, folded, page_html, question_html
 
 _BUTTONS = dict(zip(CONFIDENCES, ("I'm sure", "I'm unsure", "It's a guess")))
 # A live widget may carry a style sheet. The stock controls cut a long label off at one line.

@@ -11,7 +11,7 @@ from random import Random
 from typing import Any
 
 from grader import catalog, reference
-from grader.classroom.paper import marking
+from grader.classroom.assignment import marking
 
 Notebook = dict[str, Any]
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from grader.quizzes.keys import explanation
 from grader.quizzes.marking import diagnosis, mark, verdict
-from grader.quizzes.markup import to_text
 from grader.quizzes.model import Interview, Mark, Posed, Question, UnclearReply
-from grader.quizzes.page import question_text
 from grader.quizzes.study import CONFIDENCES, load_history, next_attempt, record
+from grader.quizzes.views.markup import to_text
+from grader.quizzes.views.page import question_text
 
 _PLAIN = str.maketrans({"✓": "+", "✗": "x", "·": "_", "“": '"', "”": '"', "×": "x", "−": "-"})
 _RATINGS = {

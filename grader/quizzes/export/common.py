@@ -8,9 +8,9 @@ from course.errors import CourseError
 from course.syllabus import LESSONS, Lesson, find_lesson
 from grader.quizzes.draw import digest, pose
 from grader.quizzes.keys import require_key
-from grader.quizzes.markup import to_html
 from grader.quizzes.model import Posed, Question, Split
 from grader.quizzes.replies import instruction
+from grader.quizzes.views.markup import to_html
 
 VERSION = 1
 VARIANTS = 5

@@ -15,10 +15,10 @@ from grader import catalog, cells
 from grader.checking.attempt import Attempt
 from grader.checking.expected import Expected, load_expected
 from grader.checking.verdict import Verdict, decide
-from grader.classroom.choosing import Candidate, Choice, choose
-from grader.classroom.paper import Paper, Written, course_digest, marking
-from grader.classroom.repeats import repeated_cases
-from grader.classroom.results import Marked, Question
+from grader.classroom.assignment import Paper, Written, course_digest, marking
+from grader.classroom.grading.pick_notebook import Candidate, Choice, choose
+from grader.classroom.grading.repeats import repeated_cases
+from grader.classroom.grading.results import Marked, Question
 from grader.classroom.sandbox.launching import CannotRun, start_runner
 from grader.classroom.sandbox.rules import Rules
 from grader.classroom.sandbox.student import request

@@ -13,9 +13,9 @@ from datetime import datetime
 
 from course.errors import CourseError
 from course.syllabus import Lesson
+from grader.classroom.assignment import Paper
 from grader.classroom.folder import ClassFolder
-from grader.classroom.paper import Paper
-from grader.classroom.results import Result
+from grader.classroom.grading.results import Result
 
 _NOTEBOOK = """SELECT notebook.id, assignment.id FROM notebook
     JOIN assignment ON assignment.id = notebook.assignment_id

@@ -11,18 +11,18 @@ from pathlib import Path
 
 from course.errors import CourseError
 from course.syllabus import Lesson
-from grader.classroom import pools
-from grader.classroom.assignments import prepare
 from grader.classroom.folder import ClassFolder, write_if_changed
-from grader.classroom.gradebook import open_book
+from grader.classroom.grading import pools
+from grader.classroom.grading.results import Marked, Result
+from grader.classroom.grading.submission import Packet
 from grader.classroom.intake import Layout, Upload, take_in
-from grader.classroom.marking import Packet
-from grader.classroom.mending import with_mends
-from grader.classroom.publishing import Publisher, bookkeeping
-from grader.classroom.results import Marked, Result
+from grader.classroom.intake.instructor_edits import with_mends
+from grader.classroom.reporting.gradebook import open_book
+from grader.classroom.reporting.publishing import Publisher, bookkeeping
+from grader.classroom.reporting.student_grade import Standing
 from grader.classroom.sandbox import walls
 from grader.classroom.sandbox.rules import Mode, Rules
-from grader.classroom.standing import Standing
+from grader.classroom.source_notebooks import prepare
 from grader.workspace import find_workspace
 
 # An id of this form is safe as a folder's name on every system, and nbgrader may know it already.

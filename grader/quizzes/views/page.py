@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 
 from course.pieces import RULE
 from grader.quizzes.keys import explanation, solve, written
-from grader.quizzes.markup import inline_html, to_html, to_text
 from grader.quizzes.model import LETTERS, Posed
 from grader.quizzes.replies import instruction
+from grader.quizzes.views.markup import inline_html, to_html, to_text
 
 PAGE_SEED = 0  # of the numbers on a page that is the same for everyone
 

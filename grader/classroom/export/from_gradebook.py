@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from course.syllabus import Lesson
-from grader.classroom.assignments import prepare
 from grader.classroom.export import Record, Score
 from grader.classroom.folder import ClassFolder
-from grader.classroom.gradebook import cells_in_use, open_book
-from grader.classroom.publishing import Publisher
-from grader.classroom.results import Marked, Result
+from grader.classroom.grading.results import Marked, Result
+from grader.classroom.reporting.gradebook import cells_in_use, open_book
+from grader.classroom.reporting.publishing import Publisher
+from grader.classroom.source_notebooks import prepare
 
 
 def class_records(folder: ClassFolder, lessons: Sequence[Lesson]) -> list[Record]:

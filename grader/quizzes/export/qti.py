@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from course.syllabus import Lesson
 from grader.quizzes.bank import load_bank
 from grader.quizzes.draw import digest
-from grader.quizzes.export_common import (
+from grader.quizzes.export.common import (
     VARIANTS,
     add,
     chosen_lessons,
@@ -19,8 +19,8 @@ from grader.quizzes.export_common import (
     variants_of,
 )
 from grader.quizzes.keys import explanation, solve
-from grader.quizzes.markup import inline_html, to_html
 from grader.quizzes.model import Posed
+from grader.quizzes.views.markup import inline_html, to_html
 
 _QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
 _PACKAGE = "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"

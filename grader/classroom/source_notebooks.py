@@ -13,9 +13,17 @@ from course.files import write_whole
 from course.syllabus import LESSONS, Lesson
 from grader import catalog, cells, reference
 from grader.authoring.expectations import expect, sources_digest
-from grader.classroom import gradebook
+from grader.classroom.assignment import (
+    HIDDEN,
+    QUIZ,
+    Cell,
+    Paper,
+    hidden_values,
+    marking,
+    read_paper,
+)
 from grader.classroom.folder import ClassFolder
-from grader.classroom.paper import HIDDEN, QUIZ, Cell, Paper, hidden_values, marking, read_paper
+from grader.classroom.reporting import gradebook
 from grader.running.reading import read_notebook
 
 Notebook = dict[str, Any]

@@ -1,0 +1,1 @@
+"""From uploads to results: what to grade, where, and what was found."""

@@ -1,0 +1,1 @@
+"""A quiz as a page, as widgets and in a terminal."""
