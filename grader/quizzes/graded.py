@@ -12,15 +12,17 @@ must not be the class's secret seed.
 import json
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
 from grader.quizzes.bank import load_bank
 from grader.quizzes.bundle import bundle_files, write_bundle_banks
 from grader.quizzes.draw import digest, pose
+from grader.quizzes.keys import explanation
 from grader.quizzes.marking import mark
-from grader.quizzes.model import Misconception, Posed, Question, UnclearReply
+from grader.quizzes.model import LETTERS, Misconception, Posed, Question, UnclearReply
 from grader.quizzes.submission import STUDENT, read_answers
+from grader.quizzes.views.markup import to_lines
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode
@@ -52,6 +54,9 @@ class QuestionResult:
     reply: str  # the student's own text: escape it
     misconceptions: tuple[Misconception, ...] = ()  # count them by `belief`; `why` is feedback
     note: str = ""  # why an unclear reply could not be read
+    # These two are plain text with `code` in backticks. Show them with their line breaks.
+    prompt: str = ""  # the question as this student saw it, then its options, one a line
+    explanation: str = ""  # the right answer, and why
 
 
 @dataclass(frozen=True)
@@ -136,17 +141,32 @@ def add_graded_quiz(cells: list["NotebookNode"], lesson: int, salt: str) -> list
     return [*kept[:place], *graded_cells(lesson, salt), *kept[place:]]
 
 
+def _prompt(posed: Posed) -> str:
+    options = [f"{letter}. {to_lines(o.text)}" for letter, o in zip(LETTERS, posed.options)]
+    return "\n\n".join([to_lines(posed.prompt), "\n".join(options)]).rstrip()
+
+
 def _result(posed: Posed, reply: str, points: float) -> QuestionResult:
-    about = posed.question.id, posed.question.section
+    question = posed.question
+    blank = QuestionResult(
+        question=question.id,
+        section=question.section,
+        status="blank",
+        points=0,
+        max_points=points,
+        reply="",
+        prompt=_prompt(posed),
+        explanation="" if question.withheld else to_lines(explanation(posed)),
+    )
     if not reply.strip():
-        return QuestionResult(*about, "blank", 0, points, "")
+        return blank
     try:
         marked = mark(posed, reply, can_ask=False)
     except UnclearReply as unclear:
-        return QuestionResult(*about, "unclear", 0, points, reply, note=str(unclear))
+        return replace(blank, status="unclear", reply=reply, note=str(unclear))
     if marked.correct:
-        return QuestionResult(*about, "right", points, points, reply)
-    return QuestionResult(*about, "wrong", 0, points, reply, marked.misconceptions)
+        return replace(blank, status="right", reply=reply, points=points)
+    return replace(blank, status="wrong", reply=reply, misconceptions=marked.misconceptions)
 
 
 def mark_quiz(

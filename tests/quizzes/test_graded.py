@@ -62,6 +62,21 @@ def test_another_id_is_flagged_and_copied_answers_fail(right):
     assert "no student id" in unsigned.flags[0]
 
 
+def test_a_result_holds_the_question_as_it_was_seen_and_its_answer():
+    answers = {"quiz_student_id": "017", "quiz_3_long_piece": "5 or 6", "quiz_3_replay": "x"}
+    replay, several, _ = results = mark_quiz(3, "s", "018", answers).questions
+    seen = pose_quiz(3, "s", "017")
+    table = seen[0].prompt.split("```")[1].strip()
+    assert f"ranks.\n\n`{table}`\n\nHow does it split" in replay.prompt
+    assert replay.explanation.startswith(f"The answer is `|{'|'.join(solve(seen[0]).answer)}|`.")
+    options = list(zip("ABCDEFGH", seen[1].options))
+    assert several.prompt.splitlines()[2:] == [f"{letter}. {o.text}" for letter, o in options]
+    assert [f"{letter} is right." in several.explanation for letter, _ in options] == [
+        option.right for _, option in options
+    ]
+    assert all(result.prompt and result.explanation for result in results)
+
+
 def test_an_unreadable_answer_is_flagged():
     result = mark_quiz(1, "s", "7", {"quiz_student_id": "7", "quiz_1_daily_bill": "5 or 6"})
     assert result.questions[0].status == "unclear"

@@ -34,6 +34,13 @@ def to_html(text: str) -> str:
     )
 
 
+def to_lines(text: str) -> str:
+    """Text in which every line break is meant, and whose only markup is `code`."""
+    return "\n\n".join(
+        re.sub(r".+", r"`\g<0>`", block) if fenced else block for fenced, block in _blocks(text)
+    )
+
+
 def inline_text(text: str) -> str:
     return _SPAN.sub(r"\1", text)
 
