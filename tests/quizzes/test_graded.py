@@ -15,6 +15,7 @@ from course.errors import CourseError
 from course.syllabus import LESSONS
 from grader.quizzes import graded
 from grader.quizzes.graded import mark_quiz, pose_quiz, read_answers, variable
+from grader.quizzes.keys import solve
 from grader.quizzes.views.page import page_text
 
 NUMBERS = [lesson.number for lesson in LESSONS]
