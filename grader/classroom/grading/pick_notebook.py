@@ -4,23 +4,30 @@ import ast
 import re
 import warnings
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import PurePosixPath
 
 from course.errors import CourseError
-from course.syllabus import Lesson
+from course.syllabus import LESSONS, Lesson
 from grader import catalog, cells
-from grader.classroom.assignment import Cell
+from grader.classroom.assignment import Cell, marking
+from grader.quizzes.submission import read_answers
 from grader.running.program import Program
 from grader.running.reading import code_of, defined_in, parse_cells, read_code, which_lesson
 
 MOST_CODE = 2_000_000  # characters in one file's cells
 MOST_RIVALS = 3  # files that are graded when none is plainly the one
+_STUB = re.compile(
+    r"YOUR ANSWER HERE|# YOUR CODE HERE\s+raise NotImplementedError\(\)"
+)  # nbgrader's
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Copy:
+    """A notebook or a script in an upload."""
+
     name: str
     cells: list[Cell]
     code: list[str]
@@ -28,7 +35,7 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Choice:
-    rivals: list[Candidate]  # equally far along: the best score counts
+    rivals: list[Copy]  # equally far along: the best score counts
     others: list[str]  # copies of the lesson with less done in them
     unreadable: list[str]  # sentences
 
@@ -44,8 +51,8 @@ def _stubs(lesson: Lesson) -> frozenset[str]:
     return frozenset(_shape(statement.node) for statement in blank if statement.defines)
 
 
-def _answered(code: list[str], lesson: Lesson) -> int:
-    """How many of the exercises the code has a go at."""
+def _answered(code: list[str], lesson: Lesson) -> set[str]:
+    """The exercises that the code has a go at."""
     names = catalog.names(lesson)
     tried: set[str] = set()
     for source in code:
@@ -56,24 +63,29 @@ def _answered(code: list[str], lesson: Lesson) -> int:
                 body = ast.parse(source).body
             for node in body:
                 if isinstance(node, ast.FunctionDef | ast.ClassDef):
-                    tried.update([node.name] * (_shape(node) not in _stubs(lesson)))
+                    if node.name in names and _shape(node) not in _stubs(lesson):
+                        tried.add(node.name)
                 elif isinstance(node, ast.ImportFrom):
                     tried.update(alias.asname or alias.name for alias in node.names)
                 elif isinstance(node, ast.Assign) and not isinstance(node.value, ast.Call):
                     tried.update(t.id for t in node.targets if isinstance(t, ast.Name))
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             tried |= defined_in(source)
-    return len(tried.intersection(names))
+    return tried.intersection(names)
 
 
-def _read(name: str, data: bytes) -> Candidate:
-    found = parse_cells(data, name)
+def _read(name: str, data: bytes) -> Copy:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            found = parse_cells(data, name)
+    except (RecursionError, MemoryError) as error:
+        raise CourseError(f"{name} is nested too deeply for Python to read.") from error
     if sum(len(cells.source_of(cell)) for cell in found) > MOST_CODE:
         raise CourseError(f"{name} has more than the limit of {MOST_CODE:,} characters in cells.")
-    return Candidate(name, found, code_of(found))
+    return Copy(name, found, code_of(found))
 
 
-def _uses(user: Candidate, helper: Candidate) -> bool:
+def _uses(user: Copy, helper: Copy) -> bool:
     if user is helper or not helper.name.endswith(".py"):
         return False
     module = re.escape(PurePosixPath(helper.name).stem)
@@ -81,21 +93,21 @@ def _uses(user: Candidate, helper: Candidate) -> bool:
     return any(re.search(pattern, source, re.MULTILINE) for source in user.code)
 
 
-def _belongs(candidate: Candidate, lesson: Lesson) -> bool:
+def _belongs(copy: Copy, lesson: Lesson) -> bool:
     """Whether it is this lesson, alone or pasted together with others."""
     names = catalog.names(lesson)
-    defined = defined_in("\n".join(candidate.code)).intersection(names)
-    return which_lesson(candidate.code) == lesson or 2 * len(defined) > len(names)
+    defined = defined_in("\n".join(copy.code)).intersection(names)
+    return which_lesson(copy.code) == lesson or 2 * len(defined) > len(names)
 
 
-def _what_else(candidate: Candidate, lesson: Lesson) -> str:
-    if other := which_lesson(candidate.code):
-        return f"{candidate.name} is lesson {other.number}, not lesson {lesson.number}."
-    return f"{candidate.name} has none of lesson {lesson.number}'s exercises in it."
+def _what_else(copy: Copy, lesson: Lesson) -> str:
+    if other := which_lesson(copy.code):
+        return f"{copy.name} is lesson {other.number}, not lesson {lesson.number}."
+    return f"{copy.name} has none of lesson {lesson.number}'s exercises in it."
 
 
-def choose(files: Mapping[str, bytes], lesson: Lesson) -> Choice:
-    """The file to grade. If a person has to decide, a `CourseError` says why."""
+def _read_all(files: Mapping[str, bytes], lesson: Lesson) -> tuple[list[Copy], list[str]]:
+    """The notebooks and scripts, and a sentence on each one that cannot be read."""
     readable, unreadable = [], []
     for kind in (".ipynb", ".py"):
         for name in sorted((n for n in files if n.endswith(kind)), key=lesson.filename.__ne__):
@@ -104,21 +116,54 @@ def choose(files: Mapping[str, bytes], lesson: Lesson) -> Choice:
             except CourseError as error:
                 if files[name].strip() or kind == ".ipynb":  # an empty __init__.py is no loss
                     unreadable.append(str(error))
-    ours = [candidate for candidate in readable if _belongs(candidate, lesson)]
+    return readable, unreadable
+
+
+def _is_begun(copy: Copy, lesson: Lesson) -> bool:
+    """Whether it has an attempt at an exercise, a quiz reply or a written answer."""
+    for cell in copy.cells:
+        mark, source = marking(cell), cells.source_of(cell).strip()
+        if mark.get("grade") and mark.get("solution") and source and not _STUB.fullmatch(source):
+            return True
+    replied = any(name.startswith(f"quiz_{lesson.number}_") for name in read_answers(copy.code))
+    return replied or bool(_answered(copy.code, lesson))
+
+
+def lesson_worked_on(files: Mapping[str, bytes], lesson: Lesson) -> Lesson | None:
+    """The lesson that an upload is for. This never raises.
+
+    A lesson with work in it comes before an untouched one, and then `lesson` before the others.
+    """
+    begun: dict[Lesson, bool] = {}
+    for name, data in files.items():
+        with suppress(Exception):  # grading says what is wrong with such a file
+            for copy in _read_all({name: data}, lesson)[0]:
+                for one in (one for one in LESSONS if _belongs(copy, one)):
+                    begun[one] = begun.get(one) or _is_begun(copy, one)
+    # Of several others the latest, since a whole workspace also holds the earlier weeks' work.
+    return max(begun, key=lambda one: (begun[one], one == lesson, one.number), default=None)
+
+
+def choose(files: Mapping[str, bytes], lesson: Lesson) -> Choice:
+    """The file to grade. If a person has to decide, a `CourseError` says why."""
+    readable, unreadable = _read_all(files, lesson)
+    ours = [copy for copy in readable if _belongs(copy, lesson)]
     if not ours:
-        causes = [*unreadable, *(_what_else(candidate, lesson) for candidate in readable)]
+        causes = [*unreadable, *(_what_else(copy, lesson) for copy in readable)]
         raise CourseError(" ".join(causes[:4]) or "The upload has only empty files in it.")
     mains = [one for one in ours if not any(_uses(other, one) for other in ours)] or ours
     if len(mains) == 1 and not unreadable:
         return Choice(mains, [], [])
     done = {
-        one.name: _answered([s for c in ours if c is one or _uses(one, c) for s in c.code], lesson)
+        one.name: len(
+            _answered([s for c in ours if c is one or _uses(one, c) for s in c.code], lesson)
+        )
         for one in mains
     }
     most = max(done.values())
     if unreadable and not most:
         raise CourseError(f"{' '.join(unreadable[:3])} Beside it is only the untouched lesson.")
-    distinct: dict[tuple[str, ...], Candidate] = {}
+    distinct: dict[tuple[str, ...], Copy] = {}
     for one in mains:
         if done[one.name] == most:
             distinct.setdefault(tuple(one.code), one)

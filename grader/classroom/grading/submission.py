@@ -16,7 +16,7 @@ from grader.checking.attempt import Attempt
 from grader.checking.expected import Expected, load_expected
 from grader.checking.verdict import Verdict, decide
 from grader.classroom.assignment import Paper, Written, course_digest, marking
-from grader.classroom.grading.pick_notebook import Candidate, Choice, choose
+from grader.classroom.grading.pick_notebook import Copy, Choice, choose
 from grader.classroom.grading.repeats import repeated_cases
 from grader.classroom.grading.results import Marked, Question
 from grader.classroom.sandbox.launching import CannotRun, start_runner
@@ -57,7 +57,7 @@ class Marker:
         self.repeats = {name: repeated_cases(name, e.seed) for name, e in self.hidden.items()}
         self._deadline = 0.0
 
-    def _verdicts(self, work: Candidate, files: Mapping[str, bytes]) -> dict[str, Verdict]:
+    def _verdicts(self, work: Copy, files: Mapping[str, bytes]) -> dict[str, Verdict]:
         text = "\n".join(work.code)
         helpers = {
             name: data
@@ -106,7 +106,7 @@ class Marker:
             flags=flags,
         )
 
-    def _quiz(self, work: Candidate, packet: Packet) -> tuple[list[Question], list[str]]:
+    def _quiz(self, work: Copy, packet: Packet) -> tuple[list[Question], list[str]]:
         if not self.paper.quiz_points:
             return [], []
         from grader.quizzes.graded import mark_quiz, read_answers
@@ -139,7 +139,7 @@ def _decide(name: str, attempt: Attempt, expected: Expected) -> Verdict:
         return Verdict(name, "failed", catalog.exercise(name).points, advice=advice)
 
 
-def _notes(work: Candidate, choice: Choice) -> Iterator[str]:
+def _notes(work: Copy, choice: Choice) -> Iterator[str]:
     if rivals := [one.name for one in choice.rivals if one is not work]:
         yield f"{work.name} counts: it scores at least as much as {' and '.join(rivals)}."
     if choice.others:
@@ -152,7 +152,7 @@ def _is_given(source: str, given: Sequence[str]) -> bool:
     return cells.source_id(source.strip()) in given
 
 
-def _written(question: Written, work: Candidate, given: Sequence[str]) -> str | None:
+def _written(question: Written, work: Copy, given: Sequence[str]) -> str | None:
     """The answer, "" if it is plainly blank, or None if a person has to look for it."""
     if question.stub is None:
         return None
@@ -175,7 +175,7 @@ def _written(question: Written, work: Candidate, given: Sequence[str]) -> str | 
     return "\n\n".join(dict.fromkeys(p for p in parts if p and p != question.stub.strip()))
 
 
-def _own_cells(work: Candidate, paper: Paper) -> list[tuple[str, str]]:
+def _own_cells(work: Copy, paper: Paper) -> list[tuple[str, str]]:
     """The type and the source of each cell that the student wrote or changed."""
     found = [(str(cell.get("cell_type")), cells.source_of(cell)) for cell in work.cells]
     return [cell for cell in found if cell[1].strip() and not _is_given(cell[1], paper.given)]
