@@ -6,17 +6,18 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from course.errors import CourseError
 from course.syllabus import LESSONS
-from grader.classroom.export.sheets import NUMBER, Sheet, canvas_id, words
+from grader.classroom.export.sheets import NUMBER, Sheet, words
 
 
 def find_heading(sheet: Sheet, wanted: str, among: Sequence[int]) -> int:
-    """The one column with this heading, this Canvas id, or these words in its heading."""
-    headings = {column: sheet.header[column] for column in among}
+    """The one column with this heading, this id of the LMS's, or these words in its title."""
+    titles = {column: words(sheet.item(column).title) for column in among}
     text, key = wanted.strip(), words(wanted)
     found = (
-        [c for c, heading in headings.items() if text in (heading, canvas_id(heading))]
-        or [c for c, heading in headings.items() if key and key == words(_title(heading))]
-        or [c for c, heading in headings.items() if key and f" {key} " in f" {words(heading)} "]
+        [c for c in among if text in (sheet.header[c], sheet.item(c).id)]
+        or [c for c in among if key and key == titles[c]]
+        or [c for c in among if key and f" {key} " in f" {titles[c]} "]
+        or [c for c in among if key and f" {key} " in f" {words(sheet.header[c])} "]
     )
     if len(found) != 1:
         trouble = "several columns" if found else "no usable column"
@@ -30,7 +31,10 @@ def find_heading(sheet: Sheet, wanted: str, among: Sequence[int]) -> int:
 def choose_columns(
     sheet: Sheet, lessons: Sequence[str], given: Mapping[str, str], all_needed: bool
 ) -> dict[str, int]:
-    """A column for each lesson. Unless `all_needed`, a Canvas sheet may lack some of them."""
+    """A column for each lesson: the one `given`, or else the one whose title speaks of it.
+
+    Unless `all_needed`, a sheet of several assignments may lack some of the lessons.
+    """
     if sheet.kind == "moodle":
         return _moodle_column(sheet, lessons, given)
     chosen = {
@@ -39,14 +43,8 @@ def choose_columns(
         if lesson in given
     }
     free = [column for column in sheet.grades if column not in chosen.values()]
-    assignments = [column for column in free if canvas_id(sheet.header[column])]
-    if sheet.points_possible and not assignments:
-        assignments = [column for column in free if sheet.points_possible[column]]
     for lesson in (lesson for lesson in lessons if lesson not in given):
-        found = [column for column in free if _names(sheet.header[column], lesson)]
-        if not found and len(lessons) == 1 and len(assignments) == 1:
-            heading = sheet.header[assignments[0]]
-            found = [] if any(_names(heading, other.stem) for other in LESSONS) else assignments
+        found = [column for column in free if _names(sheet.item(column).title, lesson)]
         if len(found) == 1:
             chosen[lesson] = found[0]
         elif found or all_needed:
@@ -87,8 +85,8 @@ def _moodle_column(
 def _undecided(sheet: Sheet, lesson: str, options: Sequence[int]) -> CourseError:
     if not options:
         return CourseError(
-            f"{sheet.path} has no column for {lesson}. Publish the assignment in the LMS, then "
-            "download the sheet again."
+            f"{sheet.path} has no column for {lesson}. Publish the assignment in the LMS, with "
+            "its grade shown as points, then download the sheet again."
         )
     return CourseError(
         f"It is not clear which column of {sheet.path} is for {lesson}. "
@@ -100,24 +98,24 @@ def _listed(sheet: Sheet, columns: Iterable[int]) -> str:
     return ", ".join(f'"{sheet.header[column]}"' for column in columns)
 
 
-def _title(heading: str) -> str:
-    return heading.rpartition("(")[0] if canvas_id(heading) else heading
-
-
-def _names(heading: str, lesson: str) -> bool:
-    """Whether a heading speaks of this lesson. "Lab 2" does not: it may be any lesson's."""
+def _names(title: str, lesson: str) -> bool:
+    """Whether a title speaks of this lesson. "Lab 2" does not: it may be any lesson's."""
     phrases = [lesson]
     for known in LESSONS:
         if lesson in (known.stem, known.topic, str(known.number)):
             numbers = (str(known.number), f"{known.number:02d}")
             phrases = [known.topic, known.title]
             phrases += [f"{word} {n}" for word in ("lesson", "token school") for n in numbers]
-    return any(f" {words(phrase)} " in f" {words(_title(heading))} " for phrase in phrases)
+    return any(f" {words(phrase)} " in f" {words(title)} " for phrase in phrases)
 
 
 def read_maximum(sheet: Sheet, column: int) -> float | None:
     """What the column is out of, or None if the sheet does not say."""
-    if not (place := sheet.maximum_cell(column)) or not (text := place[0][place[1]]):
+    place = sheet.maximum_cell(column)
+    row, text = (
+        (place[0], place[0][place[1]]) if place else (sheet.header, sheet.item(column).maximum)
+    )
+    if not text:
         return None
     bare = re.sub(r"^\+|[\s'’]", "", unicodedata.normalize("NFKC", text))
     if re.fullmatch(r"\d([.,]\d+)?[Ee][+-]?\d\d?", bare):
@@ -126,14 +124,14 @@ def read_maximum(sheet: Sheet, column: int) -> float | None:
     match = re.fullmatch(r"(\d+|\d{1,3}(?:([.,])\d{3})+)(?:(?!\2)[.,](\d+))?", bare)
     if not match or re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", bare):
         raise CourseError(
-            f'{sheet.path}, line {place[0].line}: the maximum "{text}" is not a clear number. '
+            f'{sheet.path}, line {row.line}: the maximum "{text}" is not a clear number. '
             "Write it with no separator of thousands and two decimals at most, or use --no-scale."
         )
     return float(f"{re.sub('[.,]', '', match[1])}.{match[3] or 0}")
 
 
 def decimal_mark(sheet: Sheet, column: int) -> str:
-    """The mark that the sheet's own numbers use. Both systems always accept a point."""
+    """The mark that the sheet's own numbers use. A point, if they do not show it."""
     place = sheet.maximum_cell(column)
     cells = [place[0][place[1]]] if place else []
     rows = [*sheet.above, *sheet.students]

@@ -1,14 +1,16 @@
-"""Finding the headings, the students and the grade columns in a Canvas or Moodle sheet."""
+"""Finding the headings, the students and the grade columns in an LMS's sheet."""
 
 import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
 from course.errors import CourseError
 from grader.classroom.export.table import Row, Table, has_open_quote, readings
+from grader.classroom.intake.dates import read_date
 
 # Moodle's identifier is its word for a participant, in the site's language, and then the number.
 PARTICIPANT = re.compile(r"([^\W\d_]\D*?)\s*(\d+)")
@@ -18,13 +20,36 @@ _CANVAS_IDS = ("id", "sis user id", "sis login id", "integration id")
 _CANVAS_TOTAL = re.compile(r"(current|final|override) (score|points|grade)")
 _CANVAS_ASSIGNMENT = re.compile(r".*\((\d+)\)", re.DOTALL)
 _MOODLE_GRADE = {"grade", "bewertung", "note", "calificacion", "valutazione", "avaliacao"}
+_MOODLE_GROUP = re.compile(
+    r"gr(oupe?|oep|up+[aeo]?)|ryhma|skupina|csoport|гру+п+а|クルーフ|[小群]组"
+)
+_BRIGHTSPACE_ITEM = re.compile(
+    r"(?P<title>.+) Points Grade(?: *<(?P<type>[^ >]+)(?: MaxPoints:(?P<maximum>[^ >]+))?.*>)?",
+    re.I,
+)
+# Words before the maximum, such as "up to", mark a column that Blackboard calculates.
+_BLACKBOARD_ITEM = re.compile(
+    r"(?P<title>.+?) *(?:\[[^\[\]:]+: *(?P<varies>[^\d\[\]]*)(?P<maximum>\d(?:[\d.,\s]*\d)?)"
+    r"(?P<shown>[^\[\]]*)\] *)?\| *(?P<id>\d+)"
+)
+_BLACKBOARD_POINTS = {"", "score", "points", "puntuacion", "pontuacao", "punktzahl", "note"}
+_BLACKBOARD_TOTAL = re.compile(r"\b(total|average|overall grade)$")
 _TITLE_ROWS = 50
+
+
+@dataclass(frozen=True)
+class Item:
+    """What a column's heading says of its assignment."""
+
+    title: str
+    id: str | None = None
+    maximum: str | None = None
 
 
 @dataclass
 class Sheet:
     path: Path
-    kind: Literal["canvas", "moodle"]
+    kind: Literal["canvas", "moodle", "brightspace", "blackboard"]
     table: Table
     header: Row
     students: list[Row]
@@ -33,8 +58,20 @@ class Sheet:
     grades: list[int]  # the columns that may take a grade
     above: list[Row] = field(default_factory=list)  # Canvas's rows between headings and students
     points_possible: Row | None = None
+    items: dict[int, Item] = field(default_factory=dict)  # by column, where a heading says more
+    group: int | None = None  # Moodle's column of teams
+    modified: int | None = None  # Moodle's "Last modified (submission)"
+
+    def item(self, column: int) -> Item:
+        return self.items.get(column) or Item(self.header[column])
+
+    def handed_in(self, row: Row) -> datetime | None:
+        """When the student last changed their upload, in the instructor's own time zone."""
+        return None if self.modified is None else read_date(row[self.modified])
 
     def id_of(self, row: Row, column: int) -> str:
+        if self.kind == "brightspace":
+            return row[column].removeprefix("#")
         match = PARTICIPANT.fullmatch(row[column])
         return (
             match[2] if match and self.kind == "moodle" and column == self.ids[0] else row[column]
@@ -45,7 +82,7 @@ class Sheet:
 
     def maximum_cell(self, column: int) -> tuple[Row, int] | None:
         """Where the sheet says how much the assignment in this column is out of."""
-        if self.kind == "canvas":
+        if self.kind != "moodle":
             return (self.points_possible, column) if self.points_possible else None
         headings = [words(cell) for cell in self.header.cells]
         if "maximum grade" in headings:
@@ -66,7 +103,7 @@ def words(text: str) -> str:
 
 def read_sheet(path: Path) -> Sheet:
     tables = list(readings(path))
-    for read in (_canvas, _moodle):
+    for read in (_canvas, _brightspace, _blackboard, _moodle):
         found = [
             sheet
             for table in tables
@@ -75,10 +112,10 @@ def read_sheet(path: Path) -> Sheet:
         if found:
             return _checked(max(found, key=lambda sheet: len(sheet.header.raw)))
     raise CourseError(
-        f"{path} is neither a Canvas gradebook, with the headings Student and ID, nor a Moodle "
-        'grading worksheet, with identifiers such as "Participant 17" in its first column. '
-        "Download the sheet again: "
-        "from Canvas's gradebook with Export, or from the Moodle assignment's grading actions."
+        f"{path} is neither a Canvas gradebook (with the headings Student and ID), a Moodle "
+        'grading worksheet (with identifiers such as "Participant 17"), a Brightspace export '
+        "(with End-of-Line Indicator) nor a Blackboard download (with Username). Download the "
+        "sheet again: from the LMS's gradebook, or from the Moodle assignment's grading actions."
     )
 
 
@@ -94,10 +131,12 @@ def _checked(sheet: Sheet) -> Sheet:
     if not sheet.students:
         raise CourseError(f"{sheet.path} has headings but no students.")
     width = len(sheet.header.raw)
+    narrowest = min(len(row.raw) for row in sheet.students)
     for row in sheet.students:
         extra = row.cells[width:]
         slipped = extra and sheet.kind == "canvas" and not NUMBER.fullmatch(row[sheet.ids[0]])
-        if any(extra) or slipped:
+        uneven = extra and sheet.kind == "blackboard" and len(row.raw) > narrowest
+        if any(extra) or slipped or uneven:
             raise CourseError(
                 f"{sheet.path}, line {row.line}, has {len(row.raw)} cells under {width} headings. "
                 "Put quotation marks round any cell with a separator in it, or download the sheet "
@@ -137,12 +176,70 @@ def _canvas(path: Path, table: Table, at: int) -> Sheet | None:
         for column in others
         if canvas_id(header[column]) or not _CANVAS_TOTAL.search(headings[column])
     ]
+    for column, cell in enumerate(header.cells):
+        if number := canvas_id(cell):
+            sheet.items[column] = Item(cell.rpartition("(")[0], number)
     return sheet
 
 
 def canvas_id(heading: str) -> str | None:
     match = _CANVAS_ASSIGNMENT.fullmatch(heading)
     return match[1] if match else None
+
+
+def _named(header: Row, *wanted: str) -> list[int]:
+    """The columns with these headings, in the order asked for."""
+    headings = [words(cell).replace(" ", "") for cell in header.cells]
+    return [headings.index(heading) for heading in wanted if heading in headings]
+
+
+def _identified(table: Table, at: int, ids: list[int]) -> list[Row]:
+    header = table.rows[at]
+    return [row for row in table.rows[at + 1 :] if any(row[c] not in ("", header[c]) for c in ids)]
+
+
+def _brightspace(path: Path, table: Table, at: int) -> Sheet | None:
+    header = table.rows[at]
+    found = {
+        c: m for c, cell in enumerate(header.cells) if (m := _BRIGHTSPACE_ITEM.fullmatch(cell))
+    }
+    ids = _named(header, "orgdefinedid", "username")
+    if not ids or not (found or _named(header, "endoflineindicator")):
+        return None
+    rows = _identified(table, at, ids)
+    # Its own rows have a "#", which a line of averages under them lacks.
+    students = [row for row in rows if any(cell.startswith("#") for cell in row.cells)] or rows
+    items = {
+        column: Item(m["title"], maximum=m["maximum"])
+        for column, m in found.items()
+        if words(m["type"] or "numeric") == "numeric"
+    }
+    ids, names = ids + _named(header, "email"), _named(header, "lastname", "firstname")
+    return Sheet(path, "brightspace", table, header, students, ids, names, [*items], items=items)
+
+
+def _blackboard(path: Path, table: Table, at: int) -> Sheet | None:
+    header = table.rows[at]
+    found = {c: m for c, cell in enumerate(header.cells) if (m := _BLACKBOARD_ITEM.fullmatch(cell))}
+    ids, names = _named(header, "username", "studentid"), _named(header, "lastname", "firstname")
+    if not _named(header, "username"):
+        # In another language, the same columns come first and in the same order.
+        if min(found, default=0) < 4 or not any(m["maximum"] for m in found.values()):
+            return None
+        ids, names = [2, 3], [0, 1]
+    elif not found and not _named(header, "availability", "lastaccess"):
+        return None
+    items = {}
+    for column, m in found.items():
+        shown, maximum = words(m["shown"] or ""), m["maximum"]
+        if maximum and "[Total Pts:" in m[0]:
+            maximum = maximum.replace(",", "")
+        # A number under "Percentage" may be read as points or not. Out of 100 it is the same.
+        points = shown in _BLACKBOARD_POINTS or (shown, maximum) == ("percentage", "100")
+        if points and not m["varies"] and not _BLACKBOARD_TOTAL.search(words(m["title"])):
+            items[column] = Item(m["title"], m["id"], maximum)
+    students = _identified(table, at, ids)
+    return Sheet(path, "blackboard", table, header, students, ids, names, [*items], items=items)
 
 
 def _moodle(path: Path, table: Table, at: int) -> Sheet | None:
@@ -183,8 +280,18 @@ def _moodle(path: Path, table: Table, at: int) -> Sheet | None:
     between += [
         i for i, h in enumerate(headings) if h in ("id number", "email address", "username")
     ]
-    ids = [key, *(column for column in dict.fromkeys(between) if column not in named)]
-    return Sheet(path, "moodle", table, header, students, ids, named, grades)
+    group = next((i for i, h in enumerate(headings) if _MOODLE_GROUP.fullmatch(h)), None)
+    ids = [key, *(column for column in dict.fromkeys(between) if column not in (*named, group))]
+    sheet = Sheet(path, "moodle", table, header, students, ids, named, grades)
+    sheet.group, sheet.modified = group, _modified(header)
+    return sheet
+
+
+def _modified(header: Row) -> int | None:
+    """In any language, it is the first of two headings that differ only in their brackets."""
+    starts = [unicodedata.normalize("NFKC", cell).rpartition("(")[0] for cell in header.cells]
+    twins = [column for column, start in enumerate(starts) if start and starts.count(start) == 2]
+    return next(iter(_named(header, "lastmodifiedsubmission") or twins), None)
 
 
 def _is_maximum(students: list[Row], column: int) -> bool:

@@ -132,7 +132,7 @@ def as_text(cell: str) -> str:
 
 
 def format_points(points: float, decimal: str = ".") -> str:
-    """Two decimals at most, which is as many as either LMS shows."""
+    """Two decimals at most, which is as many as an LMS shows."""
     return f"{round(points, 2) + 0.0:.2f}".rstrip("0").rstrip(".").replace(".", decimal)
 
 

@@ -1,4 +1,4 @@
-"""Reading whose a file is from the name that Canvas, Moodle, Blackboard or the exchange gave it."""
+"""Reading whose a file is from the name that an LMS or nbgrader's exchange gave it."""
 
 import os
 import re
@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
+from grader.classroom.intake.dates import read_date
 from grader.classroom.intake.listing import Entry
 from grader.classroom.intake.records import Layout
 
@@ -22,6 +23,9 @@ class Label:
     submitted: datetime | None = None
     assignment: str = ""
     receipt: bool = False  # the LMS's own record of an attempt
+    attachment: int | None = None  # Canvas's number for the file
+    stamp: str = ""  # Brightspace's date as written: it tells attempts apart even if unreadable
+    origin: str = ""  # the whole name
 
 
 # A reader takes every name, with an entry at or under it, and the assignment's name if known.
@@ -38,6 +42,14 @@ _MOODLE = re.compile(
 _BLACKBOARD = re.compile(
     r"(?P<head>.+?_.+?)_(?P<word>[^\W\d_]+)_(?P<time>\d{4}(?:-\d\d){5})"
     r"(?:(?P<receipt>\.txt)|_(?P<file>.+))"
+)
+# Names and files may hold " - " too, so the date is known by its three or more numbers.
+_BRIGHTSPACE = re.compile(
+    r"(?P<id>\d+)-\d+ - (?P<name>.*?) ?- "
+    r"(?P<stamp>(?:(?!- )\D)*\d+(?:(?:(?!- )\D)+\d+){2,}(?:(?!- )\D)*?)(?: - (?P<file>.+))?"
+)
+_BRIGHTSPACE_UNDATED = re.compile(
+    r"(?P<id>\d+)-\d+ - (?P<name>.*?) - (?P<stamp>.+?)(?: - (?P<file>.+\.\w+))?"
 )
 _EXCHANGE = re.compile(
     r"(?P<student>.+)\+(?P<assignment>[^+]+)\+(?P<time>\d{4}-\d\d-\d\d.*?)(?:\+[\w=-]+)?"
@@ -66,19 +78,23 @@ def read_canvas(found: Mapping[str, Entry], assignment: str | None) -> dict[str,
     labels = {}
     for name, m in matches.items():
         student, who, file = m["anon"] or m["id"], m["name"] or "", m["file"] or m["typed"]
+        attachment = m["attachment"]
         # In "team_2_801_5001_a.py" either the name ends in a number or the file begins with one.
         # One download's ids are much of a size, which tells them apart.
         rest = third[name]
         odd = rest and m["id"] and (len(m["id"]), len(m["attachment"])) not in usual
         if rest and odd and not m["late"] and (len(m["attachment"]), len(rest[1])) in usual:
             student, who, file = m["attachment"], f"{who}_{student}", rest[2]
-        labels[name] = Label(student, who, file, late=bool(m["late"] or m["anon_late"]))
+            attachment = rest[1]
+        late, number = bool(m["late"] or m["anon_late"]), int(attachment) if attachment else None
+        labels[name] = Label(student, who, file, late=late, attachment=number)
     # Many names to one id: these are dates or version numbers, not Canvas's ids.
     people = {(label.student, label.name) for label in labels.values()}
     return labels if len({student for student, _ in people}) > len(people) / 2 else {}
 
 
 def read_moodle(found: Mapping[str, Entry], assignment: str | None) -> dict[str, Label]:
+    """A team's folder has the group's id, and that of the students with no team has none."""
     matches = {name: match for name in found if (match := _MOODLE.fullmatch(name))}
     return {n: Label(m["id"] or m["name"], m["name"], m["file"] or "") for n, m in matches.items()}
 
@@ -110,6 +126,19 @@ def read_blackboard(found: Mapping[str, Entry], assignment: str | None) -> dict[
     return labels
 
 
+def read_brightspace(found: Mapping[str, Entry], assignment: str | None) -> dict[str, Label]:
+    # Without a date or the index, "2024-2025 - Section A - Monday" could be anyone's folder.
+    if "index.html" not in found and not any(map(_BRIGHTSPACE.fullmatch, found)):
+        return {}
+    labels = {}
+    for name, entry in found.items():
+        if m := _BRIGHTSPACE.fullmatch(name) or _BRIGHTSPACE_UNDATED.fullmatch(name):
+            loose = len(entry.parts) == 1 and entry.kind == "file"
+            file, stamp = m["file"] or (name if loose else ""), m["stamp"]
+            labels[name] = Label(m["id"], m["name"], file, submitted=read_date(stamp), stamp=stamp)
+    return labels
+
+
 def read_exchange(found: Mapping[str, Entry], assignment: str | None) -> dict[str, Label]:
     return {
         name: Label(m["student"], submitted=when, assignment=m["assignment"])
@@ -121,6 +150,7 @@ def read_exchange(found: Mapping[str, Entry], assignment: str | None) -> dict[st
 # Canvas's pattern is the loosest, so it comes last.
 READERS: dict[Layout, Reader] = {
     "moodle": read_moodle,
+    "brightspace": read_brightspace,
     "exchange": read_exchange,
     "blackboard": read_blackboard,
     "canvas": read_canvas,

@@ -15,6 +15,8 @@ CLOSED_ARCHIVE = re.compile(
 CODE = re.compile(r"\.(ipynb|py)(\.txt|\.json)?$", re.IGNORECASE)
 WRAPPER = re.compile(r"submi|upload|download|hand.?in|students$|class$|inbox", re.IGNORECASE)
 
+# What Canvas and browsers add to a second file of the same name.
+_COPY = re.compile(r"(\w+)(?:-\d+|-[0-9a-f-]{36}| ?\(\d+\))+\.py")
 _LITTER = {"__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini"}
 _BACKUP = re.compile(r"^~\$|~$|^#.*#$|\.(pyc|swp|swo)$|.Zone\.Identifier$|^Icon\r$")
 _ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
@@ -83,6 +85,11 @@ def stem(name: str) -> str:
         or re.search(r"\.[A-Za-z]\w{0,4}$", name)
     )
     return (name[: ending.start()] if ending else name) or name
+
+
+def before_copying(name: str) -> str:
+    """`helpers.py` for `helpers-1.py` or `helpers (1).py`. Any other name stays as it is."""
+    return f"{copy[1]}.py" if (copy := _COPY.fullmatch(name)) else name
 
 
 def names_a_lesson(name: str, assignment: str | None) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from course.errors import CourseError
 from grader.classroom.intake import names
@@ -79,8 +79,11 @@ def _from_lms(groups: Groups, assignment: str | None, layout: Layout | None) -> 
         others = [name for name in groups if name not in labels]
         if not labels or (not layout and len(labels) < sum(_has_work(groups[n]) for n in others)):
             continue
+        if system == "brightspace" and "index.html" in others:  # its own list of the uploads
+            others.remove("index.html")
         found = Sorted(system, strays=others)
         for name, label in labels.items():
+            label = replace(label, origin=name)
             own = (label.file,) if label.file else ()
             found.claims += [(label, e.under((*own, *e.parts[1:]))) for e in groups[name]]
         return found

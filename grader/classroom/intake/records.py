@@ -8,7 +8,9 @@ from typing import Literal
 
 MIB = 2**20
 
-Layout = Literal["canvas", "moodle", "blackboard", "exchange", "submitted", "folders", "files"]
+Layout = Literal[
+    "canvas", "moodle", "blackboard", "brightspace", "exchange", "submitted", "folders", "files"
+]
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class Upload:
     late: bool | None = None
     """None when the download does not say."""
     submitted: datetime | None = None
-    """With no time zone: UTC from nbgrader, the server's own clock from Blackboard."""
+    """With no time zone: UTC from nbgrader, local time from Blackboard and Brightspace."""
     attempts: int = 1
     notes: tuple[str, ...] = ()
     """Sentences for the instructor: what was left out, renamed or unpacked."""

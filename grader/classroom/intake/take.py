@@ -4,22 +4,19 @@ import errno
 import hashlib
 import json
 import shutil
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 
 from course.errors import CourseError
 from grader.classroom.intake import names
+from grader.classroom.intake.attempts import Claims, Counted, by_student, what_counts
 from grader.classroom.intake.listing import Entry, Refused, list_folder, open_archive
 from grader.classroom.intake.lms import READERS, Label, parse_time
-from grader.classroom.intake.recognise import recognise
+from grader.classroom.intake.recognise import Sorted, recognise
 from grader.classroom.intake.records import Intake, Layout, Limits, Upload, in_mib
 from grader.classroom.intake.unpack import Unpacker
-
-Claims = list[tuple[Label, Entry]]
 
 _BOOKKEEPING = (("timestamp.txt",), ("submission_secret.txt",))
 _TYPED = {"text.html", "link.html", "onlinetext.html"}
@@ -32,13 +29,14 @@ def take_in(
     assignment: str | None = None,
     layout: Layout | None = None,
     limits: Limits | None = None,
+    student: str | None = None,
 ) -> Intake:
     """Recognise `source`, a zip or a folder, and copy each student's latest attempt under `work`.
 
     `source` is only read. A student's folder under `work` is made afresh; the rest of `work` is
     left alone. `assignment` is the lesson's nbgrader name: it picks one of the assignments in
     nbgrader's folders, and elsewhere tells a lesson's name from a student's. `layout` overrides
-    the recognition.
+    the recognition. With `student`, all of `source` is that one student's upload.
 
     Raises `CourseError` if the download is unreadable, unsafe, past a limit or holds no student.
     What is wrong with one student's upload is only that `Upload.problem`.
@@ -47,12 +45,15 @@ def take_in(
     work = work.resolve()
     if source.resolve().is_relative_to(work):
         raise CourseError(f"{source} is inside the work folder {work}. Move it somewhere else.")
-    with _listing(source, work, limits) as entries:
-        found = recognise(entries, source.resolve().name, assignment, layout)
+    if student is not None and not (student := student.strip()):
+        raise CourseError("The student's id is empty.")
+    with _listing(source, work, limits, one_upload=bool(student)) as entries:
+        if student:
+            found = Sorted("files", [(Label(student), entry) for entry in entries])
+        else:
+            found = recognise(entries, source.resolve().name, assignment, layout)
         claims, notes = _one_assignment(found.claims, assignment, source)
-        students: dict[str, Claims] = defaultdict(list)
-        for label, entry in claims:
-            students[label.student].append((label, entry))
+        students = by_student(claims, found.layout)
         if not students:
             holds = f" It holds only {names.listed(found.strays)}." if found.strays else ""
             raise CourseError(f"{source} has no submissions in it.{holds}")
@@ -62,12 +63,18 @@ def take_in(
         if sum(_declared(own, limits) for own in students.values()) > limits.total_bytes:
             raise too_large
         uploads, total = [], 0
-        for student in sorted(students):
-            upload, size = _take(students[student], work / names.folder_name(student), limits)
+        for owner, own in sorted(students.items()):
+            folder = work / names.folder_name(owner)
+            name = next((label.name for label, _ in own if label.name), owner)
+            upload, size = _take(
+                Upload(owner, name, folder), what_counts(own, found.layout), limits
+            )
             uploads.append(upload)
             if (total := total + size) > limits.total_bytes:
                 raise too_large
-    if found.layout in ("files", "folders"):
+    if student and _is_a_class([file for file in uploads[0].files if file.endswith(".ipynb")]):
+        raise CourseError(f"{source} is a whole class's download, not one student's upload.")
+    if not student and found.layout in ("files", "folders"):
         _refuse_inner_download(uploads, source)
     if found.strays:
         notes.append(f"Left out, as no student's: {names.listed(found.strays, 20)}.")
@@ -86,18 +93,25 @@ def retake(upload: Upload, copy: Path) -> Upload | None:
 
     if not files or (len(files) == len(upload.files) and all(map(unchanged, files))):
         return None
-    label = Label(upload.student, upload.name, late=upload.late, submitted=upload.submitted)
-    taken, _ = _take([(label, entry) for entry in files], upload.folder, limits)
+    label = Label(
+        upload.student,
+        late=upload.late,
+        submitted=upload.submitted,
+        attachment=upload.attempt,
+        origin=upload.origin,
+    )
+    blank = Upload(upload.student, upload.name, upload.folder)
+    taken, _ = _take(blank, Counted([(label, entry) for entry in files]), limits)
     return None if taken.digest == upload.digest else replace(taken, bookkeeping=upload.bookkeeping)
 
 
 @contextmanager
-def _listing(source: Path, work: Path, limits: Limits) -> Iterator[list[Entry]]:
+def _listing(source: Path, work: Path, limits: Limits, one_upload: bool) -> Iterator[list[Entry]]:
     if source.is_dir():
         yield list_folder(source.resolve(), limits, skip=work)
     elif not source.is_file():
         raise CourseError(f"{source} is not a file or a folder. Check the path.")
-    elif names.CODE.search(source.name):
+    elif one_upload or names.CODE.search(source.name):
         yield [Entry((source.name,), "file", source.stat().st_size, lambda: source.open("rb"))]
     else:
         with open_archive(source, str(source), limits.total_bytes, limits) as entries:
@@ -129,25 +143,23 @@ def _declared(claims: Claims, limits: Limits) -> int:
     return min(size, limits.student_bytes)
 
 
-def _take(claims: Claims, folder: Path, limits: Limits) -> tuple[Upload, int]:
-    """One student's record, and how many bytes were unpacked for it."""
-    times = {label.submitted for label, _ in claims}
-    latest = max(times, key=lambda time: time or datetime.min)
-    attempt = [(label, entry) for label, entry in claims if label.submitted == latest]
-    entries = [entry for label, entry in attempt if not label.receipt]
+def _take(upload: Upload, counted: Counted, limits: Limits) -> tuple[Upload, int]:
+    """One student's record filled in, and how many bytes were unpacked for it."""
+    labels = [label for label, _ in counted.claims]
+    entries = [entry for label, entry in counted.claims if not label.receipt]
     bookkeeping = {e.parts[0]: e.head() for e in entries if e.parts in _BOOKKEEPING}
-    flags = [label.late for label, _ in attempt if label.late is not None]
-    student = claims[0][0].student
-    upload = Upload(
-        student=student,
-        name=next((label.name for label, _ in claims if label.name), student),
-        folder=folder,
+    flags = [label.late for label in labels if label.late is not None]
+    upload = replace(
+        upload,
         late=any(flags) if flags else None,
-        submitted=latest or parse_time(bookkeeping.get("timestamp.txt", "")),
-        attempts=len(times),
-        notes=(f"The latest of {len(times)} attempts counts.",) if len(times) > 1 else (),
+        submitted=counted.submitted or parse_time(bookkeeping.get("timestamp.txt", "")),
+        attempts=counted.attempts,
+        notes=(counted.note,) if counted.note else (),
         bookkeeping=bookkeeping,
+        attempt=max(filter(None, (label.attachment for label in labels)), default=None),
+        origin=counted.origin,
     )
+    folder = upload.folder
     unpacker = Unpacker(folder, limits)
     try:
         _empty(folder)
@@ -198,14 +210,16 @@ def _nothing_to_grade(files: tuple[str, ...]) -> str:
 def _refuse_inner_download(uploads: list[Upload], source: Path) -> None:
     """An LMS's zip inside `source` would otherwise be graded as one very busy student."""
     for upload in uploads:
-        found = {
-            part: Entry((part,), "file") for file in upload.files for part in file.split("/")[:2]
-        }
-        for read in READERS.values():
-            if len({label.student for label in read(found, None).values()}) > 1 and (
-                len(uploads) == 1 or names.WRAPPER.search(upload.student)
-            ):
-                raise CourseError(
-                    f"{names.listed([upload.student])} in {source} is a whole class's download, "
-                    "not one student's upload. Give its own path instead."
-                )
+        if (len(uploads) == 1 or names.WRAPPER.search(upload.student)) and _is_a_class(
+            upload.files
+        ):
+            raise CourseError(
+                f"{names.listed([upload.student])} in {source} is a whole class's download, "
+                "not one student's upload. Give its own path instead."
+            )
+
+
+def _is_a_class(files: Iterable[str]) -> bool:
+    found = {part: Entry((part,), "file") for file in files for part in file.split("/")[:2]}
+    classes = ({label.student for label in read(found, None).values()} for read in READERS.values())
+    return any(len(students) > 1 for students in classes)

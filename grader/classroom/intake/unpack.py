@@ -12,8 +12,6 @@ from grader.classroom.intake import names
 from grader.classroom.intake.listing import Entry, Parts, Refused, Unreadable, open_archive
 from grader.classroom.intake.records import Limits, in_mib
 
-# What Canvas and browsers add to a second file of the same name.
-_COPY = re.compile(r"(\w+)(?:-\d+|-[0-9a-f-]{36}| ?\(\d+\))+\.py")
 _NOTEBOOK = re.compile(r'\ufeff?\s*\{\s*"(cells|nbformat|metadata)"')
 
 
@@ -98,11 +96,8 @@ class Unpacker:
         if zipped or names.ARCHIVE.search(better):
             self._add_archive(entry, chunks, base, nesting + 1)
             return
-        if (copy := _COPY.fullmatch(better)) and (
-            *entry.parts[:-1],
-            f"{copy[1]}.py",
-        ) not in present:
-            better = f"{copy[1]}.py"  # or the notebook's import would not find it
+        if (*entry.parts[:-1], names.before_copying(better)) not in present:
+            better = names.before_copying(better)  # or the notebook's import would not find it
         parts = self._claim(self._folder(base, entry.parts[:-1]), better)
         self.hashes["/".join(parts)] = self._write(entry, chunks, self.folder.joinpath(*parts))
         if parts[-1] != name and names.CODE.search(parts[-1]):
