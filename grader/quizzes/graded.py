@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, Literal
 from grader.quizzes.bank import load_bank
 from grader.quizzes.bundle import bundle_files, write_bundle_banks
 from grader.quizzes.draw import digest, pose
+from grader.quizzes.identity import is_own_id
 from grader.quizzes.keys import explanation
 from grader.quizzes.marking import mark
 from grader.quizzes.model import LETTERS, Misconception, Posed, Question, UnclearReply
@@ -188,11 +189,11 @@ def mark_quiz(
         _result(posed, answers.get(variable(posed.question), ""), points_each)
         for posed in pose_quiz(lesson, salt, typed or student)
     )
-    flags = []
+    flags, own = [], [student, *aliases]
     if any(result.status != "blank" for result in results):
         if not typed:
             flags.append(f"The quiz has no student id, so it was marked on {student}'s numbers.")
-        elif _canonical(typed) not in map(_canonical, [student, *aliases]):
+        elif _canonical(typed) not in map(_canonical, own) and not is_own_id(typed, own):
             flags.append(f"The quiz was answered as {typed!r} but handed in by {student!r}.")
     flags += [
         f"The answer {result.reply!r} to {result.question} could not be read."
