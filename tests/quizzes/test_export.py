@@ -1,6 +1,7 @@
 """Each export is read back and marked by its own rules, which must agree with ours."""
 
 import io
+import re
 import xml.etree.ElementTree as ET
 import zipfile
 
@@ -102,6 +103,21 @@ def test_qti_marks_as_we_do(right, wrong):
     for group in (g for quiz in quizzes for g in quiz.findall(".//{*}section/{*}section")):
         assert group.findtext(".//{*}selection_number") == "1"
         assert len(group.findall("{*}item")) == 5
+
+
+def test_canvas_keeps_each_options_feedback_with_its_option():
+    # The words that Canvas's QTI importer, now or in older versions, takes for a whole question's.
+    reserved = re.compile(r"general|all|wrong|correct|solution|feedback_|_I?C$", re.IGNORECASE)
+    archive = zipfile.ZipFile(io.BytesIO(qti_zip(variants=1)))
+    names = [
+        feedback.get("ident")
+        for path in archive.namelist()
+        for item in ET.fromstring(archive.read(path)).iterfind(".//{*}item")
+        if item.find(".//{*}render_choice") is not None
+        for feedback in item.iterfind("{*}itemfeedback")
+    ]
+    assert len(set(names)) == sum(len(posed.options) for posed in POSED)
+    assert list(filter(reserved.search, names)) == []
 
 
 @pytest.mark.parametrize("export", [moodle_xml, qti_zip])

@@ -62,7 +62,10 @@ def _choices(item: ET.Element, shown: ET.Element, rules: ET.Element, posed: Pose
     cardinality = "Single" if single else "Multiple"
     response = add(shown, "response_lid", ident=_RESPONSE, rcardinality=cardinality)
     choices = add(response, "render_choice")
-    labelled = {f"{item.get('ident')}_{n}": option for n, option in enumerate(posed.options, 1)}
+    # Canvas takes feedback for the whole question's if its id holds a word such as "_all" or
+    # "wrong", so the question's name must stay out of an option's id.
+    prefix = f"option_{digest(item.get('ident'))}"
+    labelled = {f"{prefix}_{n}": option for n, option in enumerate(posed.options, 1)}
     for label, option in labelled.items():
         _material(add(choices, "response_label", ident=label), inline_html(option.text))
         _feedback(item, rules, label, option.why)
