@@ -2,7 +2,9 @@
 
 import difflib
 import importlib
+import json
 import re
+from dataclasses import replace
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,6 +16,7 @@ from course.syllabus import LESSONS, Lesson
 from grader.checking.cases import Case, Exercise
 
 FOLDER = Path(__file__).resolve().parent / "exercises"
+CLASS_POINTS = FOLDER.with_name("class_points.json")  # only a class's wheel has this file
 DIRECTIVE = re.compile(r"^```\{exercise\} (\w+)\n```$", re.MULTILINE)
 
 
@@ -68,8 +71,14 @@ def section_of(name: str) -> str:
     return _sections(lesson).get(name, lesson.title)
 
 
+@cache
+def _class_points() -> dict[str, float]:
+    return json.loads(CLASS_POINTS.read_bytes()) if CLASS_POINTS.exists() else {}
+
+
 def exercise(name: str) -> Exercise:
-    return importlib.import_module(f"grader.exercises.{lesson_of(name).topic}.{name}").EXERCISE
+    found = importlib.import_module(f"grader.exercises.{lesson_of(name).topic}.{name}").EXERCISE
+    return replace(found, points=_class_points()[name]) if name in _class_points() else found
 
 
 def explanation(name: str) -> ModuleType | None:

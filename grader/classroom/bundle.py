@@ -3,26 +3,26 @@
 import base64
 import hashlib
 import io
+import json
 import zipfile
+import zlib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
 from course.files import write_whole
-from course.syllabus import LESSONS, ROOT
+from course.syllabus import LESSONS, ROOT, Lesson
 from grader import catalog
 from grader.classroom.assignment import Paper
 from grader.classroom.folder import TEMPLATES, ClassFolder
 from grader.kernel import SHARED_DATA
 from grader.quizzes.bundle import bundle_files
+from grader.study.merging import note_retired
 
 _PACKAGES = ("course", "grader", "lessons")
+_WHEELS = "token_school-*.whl"
 _WHEEL = "Wheel-Version: 1.0\nGenerator: token-school\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
-_POINTS = """
-import dataclasses  # noqa: E402
-
-EXERCISE = dataclasses.replace(EXERCISE, points={points!r})  # in this class
-"""
 
 
 def zip_bytes(files: Mapping[str, bytes], executable: Sequence[str] = ()) -> bytes:
@@ -88,22 +88,37 @@ def _hash(data: bytes) -> str:
     return base64.urlsafe_b64encode(hashlib.sha256(data).digest()).rstrip(b"=").decode()
 
 
+def _lesson(folder: ClassFolder, lesson: Lesson) -> bytes:
+    """The students' notebook, which also lists the cells that earlier wheels had and it has not."""
+    data = folder.released(lesson).read_bytes()
+    for older in sorted((folder.root / "release").glob(_WHEELS)):
+        # Without the list, an update only keeps more of a student's old cells than it needs to.
+        with suppress(zipfile.BadZipFile, zlib.error, KeyError, ValueError):
+            with zipfile.ZipFile(older) as archive:
+                earlier = json.loads(archive.read(f"lessons/{lesson.filename}"))
+            if note_retired(notebook := json.loads(data), earlier):
+                data = json.dumps(notebook, indent=1).encode() + b"\n"
+    return data
+
+
 def release(folder: ClassFolder, papers: Sequence[Paper]) -> Path:
     """Put the students' package beside their notebooks in `release`. Returns its path."""
     files = course_files()
     quizzes = bundle_files(paper.lesson_number for paper in papers if paper.quiz_points)
-    files |= {f"grader/quizzes/{name}": text.encode() for name, text in quizzes.items()}
+    for name, text in quizzes.items():
+        if text:
+            files[f"grader/quizzes/{name}"] = text.encode()
+        else:
+            del files[f"grader/quizzes/{name}"]
+    points: dict[str, float] = {}
     for paper in papers:
-        lesson = paper.lesson
-        files[f"lessons/{lesson.filename}"] = folder.released(lesson).read_bytes()
-        for name in catalog.names(lesson):
-            if (points := paper.points.get(name, 0)) != catalog.exercise(name).points:
-                module = f"grader/exercises/{lesson.topic}/{name}.py"
-                files[module] += _POINTS.format(points=points).encode()
+        files[f"lessons/{paper.lesson.filename}"] = _lesson(folder, paper.lesson)
+        points |= {name: paper.points.get(name, 0) for name in catalog.names(paper.lesson)}
+    files[f"grader/{catalog.CLASS_POINTS.name}"] = json.dumps(points, indent=1).encode()
     name, data = wheel(files)
     place = folder.root / "release"
     write_whole(place / name, data)
-    for older in place.glob("token_school-*.whl"):
+    for older in place.glob(_WHEELS):
         if older.name != name:
             older.unlink()
     readme = (TEMPLATES / "students_readme.txt").read_text(encoding="utf-8")

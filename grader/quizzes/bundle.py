@@ -1,7 +1,5 @@
 """The quiz files of a class bundle: the questions as they are, less every graded one's key."""
 
-import ast
-import re
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
@@ -38,23 +36,14 @@ def _without_key(entry: dict[str, Any]) -> dict[str, Any]:
     return public | {"withheld": True}
 
 
-def _solvers_named_in(banks: str) -> str:
-    source = (_HERE / "solvers.py").read_text(encoding="utf-8")
-    lines = source.splitlines(keepends=True)
-    for node in reversed(ast.parse(source).body):
-        if isinstance(node, ast.FunctionDef) and not re.search(rf"\b{node.name}\(", banks):
-            del lines[node.lineno - 1 : node.end_lineno]
-    return re.sub(r"\n{4,}", "\n\n\n", "".join(lines)).rstrip() + "\n"
-
-
 def bundle_files(graded_lessons: Iterable[int]) -> dict[str, str]:
     """The files that a class bundle must hold in place of ours, by path under `grader/quizzes`.
 
     The graded questions of `graded_lessons` still display, but have no marks, explanations or
-    formulas, and the functions that only those formulas called are gone.
+    formulas. The modules that only those formulas call have an empty text: leave them out.
     """
     graded = {find_lesson(lesson).number for lesson in graded_lessons}
-    files = {}
+    files = {"solvers.py": (_HERE / "solvers.py").read_text(encoding="utf-8")}
     for lesson in LESSONS:
         path = bank_path(lesson.number)
         data = read_data(path)
@@ -62,8 +51,10 @@ def bundle_files(graded_lessons: Iterable[int]) -> dict[str, str]:
             data["questions"] = [
                 _without_key(entry) if entry.get("graded") else entry for entry in data["questions"]
             ]
+            if (_HERE / (module := f"graded_solvers/lesson_{lesson.number}.py")).exists():
+                files[module] = ""
         files[f"banks/{path.name}"] = yaml.safe_dump(data, allow_unicode=True, sort_keys=False)
-    return files | {"solvers.py": _solvers_named_in("".join(files.values()))}
+    return files
 
 
 def write_bundle_banks(folder: Path, graded_lessons: Iterable[int]) -> None:
@@ -71,6 +62,9 @@ def write_bundle_banks(folder: Path, graded_lessons: Iterable[int]) -> None:
     if folder.resolve() == _HERE:
         raise CourseError(f"{folder} is the installed course. Give a copy: its keys get erased.")
     for name, text in bundle_files(graded_lessons).items():
-        write_whole(folder / name, text)
-    if (folder / "__pycache__").is_dir():
-        shutil.rmtree(folder / "__pycache__")
+        if text:
+            write_whole(folder / name, text)
+        else:
+            (folder / name).unlink(missing_ok=True)
+    for compiled in list(folder.rglob("__pycache__")):
+        shutil.rmtree(compiled)

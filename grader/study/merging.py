@@ -38,6 +38,32 @@ def is_untouched(cell: Cell) -> bool:
         return False
 
 
+def _retired(notebook: Notebook) -> set[str]:
+    return set(notebook["metadata"]["token_school"].get("retired", ()))
+
+
+def note_retired(new: Notebook, earlier: Notebook) -> bool:
+    """List in `new` the cells of earlier releases that it has reworded or dropped, if any.
+
+    An instructor's cell has no mark that shows an edit, so only this list tells it from the
+    learner's work.
+    """
+    unmarked = (cell for cell in earlier["cells"] if not is_untouched(cell))
+    retired = {*_retired(earlier), *_retired(new), *map(_text_id, unmarked)}
+    if retired := retired - set(map(_text_id, new["cells"])):
+        new["metadata"]["token_school"]["retired"] = sorted(retired)
+    return bool(retired)
+
+
+def _text_id(cell: Cell) -> str:
+    return cells.source_id(cells.source_of(cell))
+
+
+def _is_question(cell: Cell) -> bool:
+    """Whether it is text that the instructor has locked, and so must reach everyone as it is."""
+    return cell["cell_type"] == "markdown" and _metadata(cell).get("editable") is False
+
+
 def _defines(cell: Cell, name: object) -> bool:
     header = rf"^(?:def|class) +{re.escape(str(name))}\b"
     return bool(re.search(header, cells.source_of(cell), re.MULTILINE))
@@ -71,9 +97,7 @@ def counterparts(old: list[Cell], new: list[Cell]) -> dict[int, int]:
 
 
 def _carried(mine: Cell, theirs: Cell) -> Cell:
-    """The learner's cell under the new cell's id and marks, or the new one if it is untouched."""
-    if is_untouched(mine) and cells.source_of(mine) != cells.source_of(theirs):
-        return theirs
+    """The learner's cell under the new cell's id and marks."""
     metadata = {**_metadata(mine), **theirs["metadata"]}
     return {**theirs, **mine, "id": theirs["id"], "metadata": metadata}
 
@@ -87,7 +111,8 @@ def _as_added(cell: Cell, taken: set[str]) -> Cell:
         number, reserved = number + 1, False
         key = f"own-{cells.source_id(cells.source_of(cell)).removeprefix(cells.PREFIX)}-{number}"
     taken.add(key)
-    metadata = {name: value for name, value in _metadata(cell).items() if name != "nbgrader"}
+    marks = ("nbgrader", "editable", "deletable")
+    metadata = {name: value for name, value in _metadata(cell).items() if name not in marks}
     return {**cell, "id": key, "metadata": metadata}
 
 
@@ -100,19 +125,25 @@ def merge_notebooks(old: Notebook, new: Notebook) -> Notebook:
     taken = {cell["id"] for cell in skeleton}
     followers: dict[int, list[Cell]] = defaultdict(list)
     homeless: list[Cell] = []
+    retired = _retired(new)
     neighbour = -1
     for at, cell in enumerate(old["cells"]):
+        edited = not is_untouched(cell) and _text_id(cell) not in retired
         if at in places:
             neighbour = places[at]
-        elif not is_untouched(cell):
+            theirs = skeleton[neighbour]
+            if _text_id(cell) == _text_id(theirs) or (edited and not _is_question(theirs)):
+                skeleton[neighbour] = _carried(cell, theirs)
+            elif edited:  # some editors ignore the lock, so it may hold an answer
+                followers[neighbour].append(_as_added(cell, taken))
+        elif edited:
             grading = _grading(cell)
             dropped = grading.get("solution") and grading.get("grade_id") not in exercises
             (homeless if dropped else followers[neighbour]).append(_as_added(cell, taken))
 
     merged = followers[-1]
     for place, cell in enumerate(skeleton):
-        merged.append(_carried(old["cells"][found[place]], cell) if place in found else cell)
-        merged += followers[place]
+        merged += [cell, *followers[place]]
     if homeless and _KEPT_ID not in taken:
         merged.append({"cell_type": "markdown", "id": _KEPT_ID, "metadata": {}, "source": _KEPT})
     metadata = {

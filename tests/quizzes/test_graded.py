@@ -1,3 +1,4 @@
+import inspect
 import shutil
 import subprocess
 import sys
@@ -13,7 +14,8 @@ from traitlets.config import Config
 import grader.quizzes
 from course.errors import CourseError
 from course.syllabus import LESSONS
-from grader.quizzes import graded
+from grader.quizzes import graded, solvers
+from grader.quizzes.bank import load_bank
 from grader.quizzes.graded import mark_quiz, pose_quiz, read_answers, variable
 from grader.quizzes.keys import solve
 from grader.quizzes.views.page import page_text
@@ -199,9 +201,20 @@ def test_a_bundle_holds_no_key(bundle):
             assert not {"answer", "work", "why", "mistakes"} & set(entry)
             texts = sorted(option.text for option in question.options)
             assert entry.get("options", []) == [{"text": text} for text in texts]
-    solvers = (bundle / "solvers.py").read_text(encoding="utf-8")
-    assert "def real_split" in solvers
-    assert not any(name in solvers for name in ("best_scoring", "replay_merges"))
+    assert "def real_split" in (bundle / "solvers.py").read_text(encoding="utf-8")
+    code = "".join(path.read_text(encoding="utf-8") for path in bundle.rglob("*.py"))
+    assert not any(name in code for name in ("best_scoring", "replay_merges"))
+    assert [path.name for path in (bundle / "graded_solvers").iterdir()] == ["__init__.py"]
+
+
+def test_a_solver_that_no_practice_question_calls_is_in_its_lessons_module():
+    for name, function in inspect.getmembers(solvers, inspect.isfunction):
+        callers = [q for n in NUMBERS for q in load_bank(n).questions if f"{name}(" in repr(q)]
+        if any(not question.graded for question in callers):
+            assert function.__module__ == solvers.__name__
+        else:
+            homes = {f"grader.quizzes.graded_solvers.lesson_{q.lesson}" for q in callers}
+            assert homes <= {function.__module__}
 
 
 def test_an_ungraded_lesson_keeps_all_its_practice():

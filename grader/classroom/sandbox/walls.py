@@ -25,6 +25,7 @@ _PRIVATE = (
     "grader/expected",
     "grader/quizzes/banks",
     "grader/quizzes/solvers.py",
+    "grader/quizzes/graded_solvers",
     _COMPILED,
 )
 _ISOLATION = ("--unshare-all", "--new-session", "--as-pid-1", "--cap-drop", "ALL")
