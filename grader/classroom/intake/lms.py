@@ -36,7 +36,7 @@ _CANVAS = re.compile(
     r"(?:(?P<anon_late>LATE_)?(?P<anon>anon_[A-Za-z0-9]+)|(?P<name>.*?)_(?P<late>LATE_)?(?P<id>\d+))"
     r"_(?:(?!0\d_)(?P<attachment>\d+)_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
 )
-_MOODLE = re.compile(
+MOODLE = re.compile(
     r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z0-9]+(?:_(?P<file>.*))?", re.DOTALL
 )
 _BLACKBOARD = re.compile(
@@ -95,7 +95,7 @@ def read_canvas(found: Mapping[str, Entry], assignment: str | None) -> dict[str,
 
 def read_moodle(found: Mapping[str, Entry], assignment: str | None) -> dict[str, Label]:
     """A team's folder has the group's id, and that of the students with no team has none."""
-    matches = {name: match for name in found if (match := _MOODLE.fullmatch(name))}
+    matches = {name: match for name in found if (match := MOODLE.fullmatch(name))}
     return {n: Label(m["id"] or m["name"], m["name"], m["file"] or "") for n, m in matches.items()}
 
 
@@ -126,13 +126,17 @@ def read_blackboard(found: Mapping[str, Entry], assignment: str | None) -> dict[
     return labels
 
 
+def match_brightspace(name: str) -> re.Match[str] | None:
+    return _BRIGHTSPACE.fullmatch(name) or _BRIGHTSPACE_UNDATED.fullmatch(name)
+
+
 def read_brightspace(found: Mapping[str, Entry], assignment: str | None) -> dict[str, Label]:
     # Without a date or the index, "2024-2025 - Section A - Monday" could be anyone's folder.
     if "index.html" not in found and not any(map(_BRIGHTSPACE.fullmatch, found)):
         return {}
     labels = {}
     for name, entry in found.items():
-        if m := _BRIGHTSPACE.fullmatch(name) or _BRIGHTSPACE_UNDATED.fullmatch(name):
+        if m := match_brightspace(name):
             loose = len(entry.parts) == 1 and entry.kind == "file"
             file, stamp = m["file"] or (name if loose else ""), m["stamp"]
             labels[name] = Label(m["id"], m["name"], file, submitted=read_date(stamp), stamp=stamp)
