@@ -34,6 +34,39 @@ def patience(seconds: float) -> float:
     return 3 * seconds + 3
 
 
+class Stopwatch:
+    """Wall-clock time, less the time in which this process was suspended or got no processor.
+
+    It must be read at least every `gap` seconds: of a longer gap, only what was computed counts.
+    """
+
+    def __init__(self, gap: float) -> None:
+        self._gap = gap
+        self._last = (0.0, time.monotonic(), time.process_time())  # one value, as threads share it
+
+    def read(self) -> float:
+        total, wall, cpu = self._last
+        now, used = time.monotonic(), time.process_time()
+        total += min(now - wall, used - cpu + self._gap)
+        self._last = (total, now, used)
+        return total
+
+    @contextmanager
+    def running(self) -> Iterator[Self]:
+        """Keep it going during a block that does not read it often enough."""
+        done = threading.Event()
+
+        def tick() -> None:
+            while not done.wait(self._gap / 2):
+                self.read()
+
+        threading.Thread(target=tick, daemon=True).start()
+        try:
+            yield self
+        finally:
+            done.set()
+
+
 class time_limit:  # lower case, like the standard library's context managers
     """Raise `Overrun` in the block once it has computed for `seconds`, or hoards memory.
 
@@ -43,6 +76,7 @@ class time_limit:  # lower case, like the standard library's context managers
     def __init__(self, seconds: float) -> None:
         self.cause = ""  # "time" or "memory", once the block has been stopped
         self._done = threading.Event()
+        self._stopwatch = Stopwatch(gap=3 * _TICK)
         self._fired = 0.0
         self._memory: int | None = None
         self._handler: Any = None
@@ -52,7 +86,7 @@ class time_limit:  # lower case, like the standard library's context managers
 
     def _clocks(self) -> tuple[float, float]:
         wall, cpu = self._excused
-        return time.monotonic() - wall, time.process_time() - cpu
+        return self._stopwatch.read() - wall, time.process_time() - cpu
 
     def restart(self, seconds: float, memory_share: float = 1.0) -> None:
         """Give the block a new allowance from now."""
@@ -143,7 +177,7 @@ class time_limit:  # lower case, like the standard library's context managers
         wall, cpu = self._clocks()
         while not self._done.wait(_TICK):
             if self._loading(sys._current_frames().get(self._thread)):
-                self._excused = (time.monotonic() - wall, time.process_time() - cpu)
+                self._excused = (self._stopwatch.read() - wall, time.process_time() - cpu)
             wall, cpu = self._clocks()
             cause = "time" if self._out_of_time() else "memory" if self._out_of_memory() else ""
             # The signal, where there is one, does the timing: two exceptions must not overlap.

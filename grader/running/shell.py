@@ -14,7 +14,7 @@ from unittest.mock import patch
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-_INSTALLER = re.compile(r"\b(?:pip3?|conda|mamba|uv|apt|brew)\b.*\b(?:un)?install\b")
+INSTALLER = re.compile(r"\b(?:pip3?|conda|mamba|uv|apt|brew)\b.*\b(?:un)?install\b")
 _OFFLINE = {"PIP_NO_INDEX": "1", "UV_OFFLINE": "1", "CONDA_OFFLINE": "1"}  # for other routes
 
 
@@ -32,7 +32,7 @@ class _Shell(InteractiveShell):
         raise SystemExit
 
     def system(self, command: str) -> None:
-        if not _INSTALLER.search(expanded := self.var_expand(command, depth=1)):
+        if not INSTALLER.search(expanded := self.var_expand(command, depth=1)):
             nowhere = subprocess.DEVNULL
             subprocess.call(expanded, shell=True, stdin=nowhere, stdout=nowhere, stderr=nowhere)
 

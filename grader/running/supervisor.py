@@ -1,24 +1,22 @@
 """Keeping a worker going, so that a hang or a crash costs only the step that caused it."""
 
-import json
 import os
-import queue
 import subprocess
 import sys
 import tempfile
-import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from course.errors import CourseError
 from course.watchdog import patience
 from grader.aliases import old_names
 from grader.checking.attempt import MOST_SECONDS, Attempt, Outcome
+from grader.running.events import Clock, Disturbed, events
 from grader.running.program import IMPORT_SECONDS
 from grader.running.scratch import scratch_copy
 from grader.running.worker import MOST_CHECKS, Job
@@ -27,8 +25,9 @@ from grader.workspace import find_workspace
 # Starts a worker on a job and gives its stream of events. Leaving the block kills the worker.
 Launcher = Callable[[Job], AbstractContextManager[IO[bytes]]]
 
-_LONGEST_EVENT = 1 << 25  # bytes
 _MOST_SKIPPED = 20  # steps
+_MOST_DOUBTS = 5  # workers lost in one job, each at a place where the next one got through
+_SUSPENDED = 3.0  # seconds that this process must have missed to have kept a worker waiting
 _DIED = "Your answer ended the Python process: it crashed, ran out of memory or called `exit`."
 
 
@@ -82,44 +81,28 @@ def subprocess_launcher(job: Job) -> Iterator[IO[bytes]]:
         yield process.stdout
 
 
-def _events(stream: IO[bytes]) -> Iterator[dict[str, Any]]:
-    """A worker's events until it dies or talks nonsense. Silence raises `TimeoutError`."""
-    lines: queue.Queue[bytes] = queue.Queue(maxsize=2)
-    done = threading.Event()
+def _follow(stream: IO[bytes], job: Job, results: Results, doubts: set[object]) -> bool:
+    """Collect one worker's attempts, and blame its loss on what it was doing. True if it ended.
 
-    def read() -> None:
-        with stream:
-            line = b"\n"
-            while line and not done.is_set():
-                lines.put(line := stream.readline(_LONGEST_EVENT))
-
-    threading.Thread(target=read, daemon=True).start()
-    seconds = IMPORT_SECONDS
-    try:
-        while True:
-            # A little longer than the worker's own watchdog waits, which can say more.
-            event = json.loads(lines.get(timeout=patience(seconds) + 2))
-            seconds = max(0.0, min(float(event.get("seconds", 0)), IMPORT_SECONDS))
-            yield event
-    except queue.Empty:
-        raise TimeoutError from None
-    except (ValueError, TypeError, AttributeError, RecursionError):
-        return
-    finally:
-        done.set()
-        while not lines.empty():
-            lines.get()
-
-
-def _follow(stream: IO[bytes], job: Job, results: Results) -> bool:
-    """Collect one worker's attempts, and blame its loss on what it was doing. True if it ended."""
+    A worker can be killed from outside, so its death is blamed only on the place where an earlier
+    one died too. Until then the place is among the `doubts`, and the next worker tries it again.
+    """
     names = {task.name for task in job.tasks}
-    step, running, started = None, None, time.monotonic()
+    step, running, started = None, None, 0.0
+    clock, launched = Clock(), time.monotonic()
     lost = Outcome("unusable", text=_DIED)
+
+    def is_first_loss() -> bool:
+        place = (running[0], len(results.of(running[0]))) if running else step
+        doubts.symmetric_difference_update([place])
+        return place in doubts
+
     try:
-        for event in _events(stream):
+        for event in events(stream, clock):
             if "error" in event and not running:
-                raise NotRun(f"The notebook could not be run: {event['error']}")
+                error = f"The notebook could not be run: {str(event['error'])[:300]}"
+                # Only in the other ways does scratch work run, which can break anything.
+                raise Disturbed(error) if job.way == "needed" else NotRun(error)
             if "end" in event and not running:
                 results.cut_short = bool(event.get("cut_short"))
                 return True
@@ -128,18 +111,26 @@ def _follow(stream: IO[bytes], job: Job, results: Results) -> bool:
             if "task" in event and event["task"] in names:
                 running = event["task"], int(event["cell"])
             if "attempt" in event and running and len(results.of(running[0])) < MOST_CHECKS:
-                results.tried.append(Tried(*running, Attempt.from_json(event["attempt"])))
-                running, started = None, time.monotonic()
-            if time.monotonic() - started > patience(IMPORT_SECONDS + MOST_SECONDS):
+                attempt = Attempt.from_json(event["attempt"])
+                # While nobody reads, a worker waits to write, and its own limit counts that time.
+                missed = time.monotonic() - launched - clock.stopwatch.read()
+                overran = any(outcome.kind == "overrun" for outcome in attempt.outcomes)
+                if overran and missed > _SUSPENDED and is_first_loss():
+                    return False
+                results.tried.append(Tried(*running, attempt))
+                running, started = None, clock.seconds
+            if clock.seconds - started > patience(IMPORT_SECONDS + MOST_SECONDS):
                 raise TimeoutError
     except TimeoutError:
         lost = Outcome("frozen")
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError, OverflowError):
         pass
+    if lost.kind != "frozen" and is_first_loss():
+        return False
     if running and len(results.of(running[0])) < MOST_CHECKS:
         results.tried.append(Tried(*running, Attempt([lost])))
     elif step is None:
-        raise NotRun("The process that runs the notebook did not start.")
+        raise Disturbed("The process that runs the notebook did not start.")
     else:
         results.fatal.append(step)
     return False
@@ -148,12 +139,15 @@ def _follow(stream: IO[bytes], job: Job, results: Results) -> bool:
 def supervise(job: Job, launch: Launcher = subprocess_launcher) -> Results:
     """The attempts at a job's tasks, from as many workers as it takes."""
     results, ended = Results(fatal=list(job.skip)), not job.tasks
+    doubts: set[object] = set()
     while not ended:
+        if len(doubts) > _MOST_DOUBTS:
+            raise Disturbed("The process that runs the notebook keeps being ended.")
         if len(results.fatal) > _MOST_SKIPPED:
             raise NotRun("The notebook's own code keeps ending the process that runs it.")
         done = dict(Counter(one.name for one in results.tried))
         with launch(replace(job, skip=results.fatal, done=done)) as stream:
-            ended = _follow(stream, job, results)
+            ended = _follow(stream, job, results, doubts)
         if job.way == "needed" and all(results.of(task.name) for task in job.tasks):
             break
     return results

@@ -12,8 +12,9 @@ from pathlib import PurePosixPath
 from course.errors import CourseError
 from course.syllabus import LESSONS, Lesson
 from grader import catalog, cells
-from grader.classroom.assignment import Cell, marking
-from grader.quizzes.submission import read_answers
+from grader.classroom.assignment import Cell, Paper, marking
+from grader.classroom.grading.quiz import quiz_replies
+from grader.classroom.grading.written import written_answers
 from grader.running.program import Program
 from grader.running.reading import code_of, defined_in, parse_cells, read_code, which_lesson
 
@@ -34,9 +35,30 @@ class Copy:
 
 
 @dataclass(frozen=True)
+class Work:
+    """What a copy has of all that is graded."""
+
+    copy: Copy
+    exercises: set[str]  # attempted, in it or in the helpers that it imports
+    replies: dict[str, str]  # by the quiz's variable
+    written: dict[str, str | None]
+
+    def beyond(self, other: "Work") -> list[str]:
+        """Names for what it has and the other lacks."""
+        found = [f"`{name}`" for name in sorted(self.exercises - other.exercises)]
+        if replies := [
+            name for name, text in self.replies.items() if other.replies.get(name) != text
+        ]:
+            differing = all(name in other.replies for name in replies)
+            found.append("other quiz answers" if differing else "quiz answers")
+        answered = [name for name, text in self.written.items() if text and not other.written[name]]
+        return found + [f"an answer to {name}" for name in answered]
+
+
+@dataclass(frozen=True)
 class Choice:
-    rivals: list[Copy]  # equally far along: the best score counts
-    others: list[str]  # copies of the lesson with less done in them
+    rivals: list[Work]  # equally far along: the best score counts
+    lesser: list[Work]  # copies of the lesson with less done in them
     unreadable: list[str]  # sentences
 
 
@@ -125,8 +147,7 @@ def _is_begun(copy: Copy, lesson: Lesson) -> bool:
         mark, source = marking(cell), cells.source_of(cell).strip()
         if mark.get("grade") and mark.get("solution") and source and not _STUB.fullmatch(source):
             return True
-    replied = any(name.startswith(f"quiz_{lesson.number}_") for name in read_answers(copy.code))
-    return replied or bool(_answered(copy.code, lesson))
+    return bool(quiz_replies(copy.code, lesson.number) or _answered(copy.code, lesson))
 
 
 def lesson_worked_on(files: Mapping[str, bytes], lesson: Lesson) -> Lesson | None:
@@ -144,29 +165,44 @@ def lesson_worked_on(files: Mapping[str, bytes], lesson: Lesson) -> Lesson | Non
     return max(begun, key=lambda one: (begun[one], one == lesson, one.number), default=None)
 
 
-def choose(files: Mapping[str, bytes], lesson: Lesson) -> Choice:
+def _work(copy: Copy, ours: list[Copy], paper: Paper) -> Work:
+    code = [source for one in ours if one is copy or _uses(copy, one) for source in one.code]
+    replies = quiz_replies(copy.code, paper.lesson_number) if paper.quiz_points else {}
+    exercises = _answered(code, paper.lesson).intersection(paper.points)
+    return Work(copy, exercises, replies, written_answers(copy.cells, paper))
+
+
+def split_work(has: Mapping[str, list[str]]) -> CourseError:
+    """The problem of an upload in which each of these files has work that another lacks."""
+    parts = [f"{name} has {', '.join(work)}" for name, work in has.items()]
+    return CourseError(
+        f"Each copy has work that another lacks: {'; '.join(parts)}. In submitted/, delete the "
+        "copy that should not count, or mend one so that it has all the work. Then grade again."
+    )
+
+
+def choose(files: Mapping[str, bytes], paper: Paper) -> Choice:
     """The file to grade. If a person has to decide, a `CourseError` says why."""
+    lesson = paper.lesson
     readable, unreadable = _read_all(files, lesson)
     ours = [copy for copy in readable if _belongs(copy, lesson)]
     if not ours:
         causes = [*unreadable, *(_what_else(copy, lesson) for copy in readable)]
         raise CourseError(" ".join(causes[:4]) or "The upload has only empty files in it.")
     mains = [one for one in ours if not any(_uses(other, one) for other in ours)] or ours
-    if len(mains) == 1 and not unreadable:
-        return Choice(mains, [], [])
-    done = {
-        one.name: len(
-            _answered([s for c in ours if c is one or _uses(one, c) for s in c.code], lesson)
-        )
-        for one in mains
-    }
-    most = max(done.values())
-    if unreadable and not most:
+    works = [_work(copy, ours, paper) for copy in mains]
+    best = works[0]
+    for work in works[1:]:
+        if work.beyond(best) and not best.beyond(work):
+            best = work
+    if apart := [work for work in works if work.beyond(best)][:MOST_RIVALS]:
+        has = {best.copy.name: best.beyond(apart[0])}
+        raise split_work(has | {work.copy.name: work.beyond(best) for work in apart})
+    if unreadable and not (best.exercises or best.replies or any(best.written.values())):
         raise CourseError(f"{' '.join(unreadable[:3])} Beside it is only the untouched lesson.")
-    distinct: dict[tuple[str, ...], Copy] = {}
-    for one in mains:
-        if done[one.name] == most:
-            distinct.setdefault(tuple(one.code), one)
-    rivals = list(distinct.values())[: MOST_RIVALS if most else 1]
-    graded = {one.name for one in rivals}
-    return Choice(rivals, [one.name for one in mains if one.name not in graded], unreadable)
+    distinct: dict[tuple[str, ...], Work] = {}
+    for work in works:
+        if not best.beyond(work):
+            distinct.setdefault(tuple(work.copy.code), work)
+    rivals = list(distinct.values())[: MOST_RIVALS if best.exercises else 1]
+    return Choice(rivals, [work for work in works if work not in rivals], unreadable)

@@ -5,7 +5,13 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    Future,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+    wait,
+)
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,7 +21,7 @@ from typing import Any, TypeVar
 
 from course.errors import CourseError
 from grader.classroom.grading.results import Marked
-from grader.classroom.grading.submission import Packet, close_markers, mark_packet
+from grader.classroom.grading.submission import Packet, close_markers, mark_packet, not_graded
 from grader.classroom.sandbox.rules import Rules
 from grader.classroom.sandbox.walls import obstacle
 
@@ -34,6 +40,10 @@ def default_jobs() -> int:
     return max(1, min(cores or 1, 61, int(psutil.virtual_memory().available / 2**30 / _GIB_A_JOB)))
 
 
+class _Died(Exception):
+    """The process that had the upload is gone."""
+
+
 @dataclass(frozen=True)
 class Pool:
     submit: Callable[[Packet], "Future[Marked]"]
@@ -42,14 +52,25 @@ class Pool:
 
     def mark(self, work: Iterable[tuple[T, Packet]]) -> Iterator[tuple[T, Marked]]:
         waiting = iter(work)
-        flying: dict[Future[Marked], T] = {}
+        flying: dict[Future[Marked], tuple[T, Packet]] = {}
+        lost = []
         while True:
             for tag, packet in islice(waiting, max(0, self.width() - len(flying))):
-                flying[self.submit(packet)] = tag
+                flying[self.submit(packet)] = tag, packet
             if not flying:
-                return
+                break
             for future in wait(flying, return_when=FIRST_COMPLETED).done:
-                yield flying.pop(future), future.result()
+                if isinstance(future.exception(), _Died):
+                    lost.append(flying.pop(future))
+                else:
+                    yield flying.pop(future)[0], future.result()
+        # One at a time, so that an upload that kills its process takes no other with it.
+        for tag, packet in lost:
+            try:
+                marked = self.submit(packet).result()
+            except _Died:
+                marked = not_graded("Each process that graded it died, perhaps for lack of memory.")
+            yield tag, marked
 
 
 def _now(work: Callable[[Packet], Marked], packet: Packet) -> "Future[Marked]":
@@ -79,14 +100,30 @@ def local_pool(paper: str, rules: Rules, jobs: int) -> Iterator[Pool]:
         finally:
             close_markers()
         return
-    # Processes, as comparing results is Python too, and threads would queue for it.
-    executor = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _end_with_parent)
+    # Processes, as comparing results is Python too, and threads would queue for it. Each has an
+    # executor of its own, since one death ends all the work that its executor has.
+    own, executors = threading.local(), []
+
+    def in_own_process(packet: Packet) -> Marked:
+        if getattr(own, "executor", None) is None:
+            spawn = multiprocessing.get_context("spawn")
+            own.executor = ProcessPoolExecutor(1, spawn, _end_with_parent)
+            executors.append(own.executor)
+        try:
+            marked: Marked = own.executor.submit(work, packet).result()
+        except (BrokenProcessPool, OSError) as error:
+            own.executor = None
+            raise _Died from error
+        return marked
+
+    threads = ThreadPoolExecutor(jobs)
     try:
-        yield Pool(partial(executor.submit, work), lambda: 2 * jobs, obstacles)
-    except BrokenProcessPool as error:
-        raise CourseError(f"A grading process was killed, perhaps for memory. {_RESUME}") from error
+        yield Pool(partial(threads.submit, in_own_process), lambda: 2 * jobs, obstacles)
     finally:
-        executor.shutdown(cancel_futures=True)
+        threads.shutdown(cancel_futures=True)
+        with ThreadPoolExecutor(jobs) as closing:  # together, as each takes a moment to exit
+            for executor in executors:
+                closing.submit(executor.shutdown, wait=True)
 
 
 @contextmanager
@@ -107,8 +144,7 @@ def dask_pool(paper: str, rules: Rules, address: str, jobs: int | None) -> Itera
             try:
                 ours.set_result(theirs.result())
             except KilledWorker:
-                problem = "Each cluster worker that was given this upload died. Grade it again."
-                ours.set_result(Marked(problem=problem, retry=True))
+                ours.set_exception(_Died())
             except CourseError as error:
                 ours.set_exception(error)
             except BaseException as error:

@@ -1,35 +1,47 @@
 """Marking one upload. This plays the instructor's side, here, on a cluster or in Gradescope."""
 
 import atexit
+import json
 import re
+import shutil
+import tempfile
 import threading
-import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, is_dataclass, replace
 from pathlib import PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 from course.errors import CourseError
+from course.watchdog import Stopwatch
 from grader import catalog, cells
 from grader.checking.attempt import Attempt
 from grader.checking.expected import Expected, load_expected
 from grader.checking.verdict import Verdict, decide
-from grader.classroom.assignment import Paper, Written, course_digest, marking
-from grader.classroom.grading.pick_notebook import Copy, Choice, choose
+from grader.classroom.assignment import QUIZ, Paper, course_digest
+from grader.classroom.grading.pick_notebook import (
+    MOST_RIVALS,
+    Choice,
+    Copy,
+    Work,
+    choose,
+    split_work,
+)
+from grader.classroom.grading.quiz import NO_QUIZ, marked_quiz
 from grader.classroom.grading.repeats import repeated_cases
-from grader.classroom.grading.results import Marked, Question
+from grader.classroom.grading.results import Marked
+from grader.classroom.grading.written import is_given, text_of, with_other_files
 from grader.classroom.sandbox.launching import CannotRun, start_runner
-from grader.classroom.sandbox.rules import Rules
+from grader.classroom.sandbox.rules import MIB, Rules
 from grader.classroom.sandbox.student import request
+from grader.running.events import Disturbed
 from grader.running.judging import Judge
 from grader.running.opening import with_opening
 from grader.running.supervisor import NotRun
 from grader.running.worker import Job
 
-_INSTALL = re.compile(
-    r"""^[ \t]*(?:[!%]|get_ipython\(\)).*\b(?:pip3?|conda|mamba|uv)\b.*\binstall\b""", re.MULTILINE
-)
+_SHELL_LINE = re.compile(r"^[ \t]*(?:[!%]|get_ipython\(\)).*", re.MULTILINE)
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -55,9 +67,11 @@ class Marker:
         self.visible = {name: load_expected(name) for name in self.names}
         self.hidden = {name: Expected.loads(text) for name, text in paper.hidden.items()}
         self.repeats = {name: repeated_cases(name, e.seed) for name, e in self.hidden.items()}
-        self._deadline = 0.0
 
-    def _verdicts(self, work: Copy, files: Mapping[str, bytes]) -> dict[str, Verdict]:
+    def _verdicts(
+        self, work: Copy, files: Mapping[str, bytes], clock: Stopwatch
+    ) -> dict[str, Verdict]:
+        minutes = self.rules.limits.minutes
         text = "\n".join(work.code)
         helpers = {
             name: data
@@ -65,68 +79,72 @@ class Marker:
             if not name.endswith(".ipynb") or PurePosixPath(name).name in text
         }
         # Scratch work must leave time for another copy of the lesson in the same upload.
-        half_time = (time.monotonic() + self._deadline) / 2
+        half_time = (clock.read() + 60 * minutes) / 2
 
         def launch(job: Job) -> AbstractContextManager[IO[bytes]]:
-            if time.monotonic() > (self._deadline if job.way == "needed" else half_time):
-                minutes = self.rules.limits.minutes
+            if clock.read() > (60 * minutes if job.way == "needed" else half_time):
                 raise NotRun(f"It ran past a submission's limit of {minutes:g} minutes.")
             return self.runner.launch(request(job, helpers))
 
         code = with_opening(work.code, self.paper.lesson)
         job = Job(self.paper.lesson_number, code, [], str(PurePosixPath(work.name).parent))
         found = Judge(job, self.visible, launch, self.hidden, self.repeats, _decide).findings()
-        return {name: found[name].verdict for name in self.paper.points}
+        verdicts = {name: found[name].verdict for name in self.paper.points}
+        failed = any(verdict.status == "failed" for verdict in verdicts.values())
+        if failed and shutil.disk_usage(tempfile.gettempdir()).free < MIB:
+            raise Disturbed("The disk for temporary files is full, which can fail a right answer.")
+        return verdicts
 
     def _score(self, verdicts: Mapping[str, Verdict]) -> float:
         return sum(self.paper.points[n] for n, v in verdicts.items() if v.status == "passed")
 
+    def _best(self, choice: Choice, packet: Packet) -> tuple[Work, dict[str, Verdict]]:
+        with Stopwatch(gap=2).running() as clock:
+            tried = [(one, self._verdicts(one.copy, packet.files, clock)) for one in choice.rivals]
+            work, verdicts = max(tried, key=lambda pair: self._score(pair[1]))
+            failing = {name for name in work.exercises if verdicts[name].status != "passed"}
+            # A copy without the quiz or a written answer may still have the better exercises.
+            alike = [one for one in choice.lesser if one.exercises == work.exercises]
+            others = [one for one in alike if work.beyond(one) and failing]
+            for other in others[: MOST_RIVALS - len(tried)]:
+                theirs = self._verdicts(other.copy, packet.files, clock)
+                if self._score(theirs) > self._score(verdicts):
+                    right = [
+                        f"a right `{n}`" for n in sorted(failing) if theirs[n].status == "passed"
+                    ]
+                    raise split_work({work.copy.name: work.beyond(other), other.copy.name: right})
+        return work, verdicts
+
     def mark(self, packet: Packet) -> Marked:
-        self._deadline = time.monotonic() + 60 * self.rules.limits.minutes
         try:
-            choice = choose(packet.files, self.paper.lesson)
-            tried = [(one, self._verdicts(one, packet.files)) for one in choice.rivals]
-        except CannotRun:
+            choice = choose(packet.files, self.paper)
+            work, verdicts = self._best(choice, packet)
+        except (CannotRun, Disturbed):
             raise
         except CourseError as error:
             return Marked(problem=str(error))
-        work, verdicts = max(tried, key=lambda pair: self._score(pair[1]))
-        quiz, flags = self._quiz(work, packet)
+        copy = work.copy
+        quiz, flags = marked_quiz(copy.code, self.paper, packet.student, packet.aliases)
         if {verdict.status for verdict in verdicts.values()} == {"not_started"}:
-            flags.append(f"No exercise is started in {work.name}. It may be the wrong copy.")
+            flags.append(f"No exercise is started in {copy.name}. It may be the wrong copy.")
         if choice.unreadable:
-            flags.append(f"{work.name} was graded, but: {' '.join(choice.unreadable[:3])}")
+            flags.append(f"{copy.name} was graded, but: {' '.join(choice.unreadable[:3])}")
+        copies = [*choice.rivals, *choice.lesser]
         return Marked(
-            file=work.name,
+            file=copy.name,
             verdicts=verdicts,
             quiz=quiz,
-            written={q.grade_id: _written(q, work, self.paper.given) for q in self.paper.written},
-            cells=_own_cells(work, self.paper),
-            notes=list(_notes(work, choice)),
+            written={
+                name: with_other_files(
+                    text, {c.copy.name: c.written[name] for c in copies}, packet.files
+                )
+                for name, text in work.written.items()
+            },
+            cells=_own_cells(copy, self.paper),
+            notes=list(_notes(copy, choice)),
             flags=flags,
+            by_hand={QUIZ: NO_QUIZ} if self.paper.quiz_points and not quiz else {},
         )
-
-    def _quiz(self, work: Copy, packet: Packet) -> tuple[list[Question], list[str]]:
-        if not self.paper.quiz_points:
-            return [], []
-        from grader.quizzes.graded import mark_quiz, read_answers
-
-        paper, answers = self.paper, read_answers(work.code)
-        result = mark_quiz(
-            paper.lesson_number, paper.quiz_salt, packet.student, answers, aliases=packet.aliases
-        )
-        questions = [
-            Question(
-                q.question,
-                q.section,
-                q.status,
-                q.reply,
-                [(found.belief, found.why) for found in q.misconceptions],
-                q.note,
-            )
-            for q in result.questions
-        ]
-        return questions, list(result.flags)
 
 
 def _decide(name: str, attempt: Attempt, expected: Expected) -> Verdict:
@@ -140,45 +158,34 @@ def _decide(name: str, attempt: Attempt, expected: Expected) -> Verdict:
 
 
 def _notes(work: Copy, choice: Choice) -> Iterator[str]:
-    if rivals := [one.name for one in choice.rivals if one is not work]:
+    if rivals := [one.copy.name for one in choice.rivals if one.copy is not work]:
         yield f"{work.name} counts: it scores at least as much as {' and '.join(rivals)}."
-    if choice.others:
-        yield f"{work.name} was graded, not {', '.join(choice.others[:5])}: it has the work in it."
-    if any(map(_INSTALL.search, work.code)):
-        yield "A line that installs packages (pip or conda) was skipped."
+    if others := [one.copy.name for one in choice.lesser]:
+        yield f"{work.name} was graded, not {', '.join(others[:5])}: it has the work in it."
+    if commands := _SHELL_LINE.findall("\n".join(work.code)):
+        from grader.running.shell import INSTALLER  # not before, as IPython is slow to load
 
-
-def _is_given(source: str, given: Sequence[str]) -> bool:
-    return cells.source_id(source.strip()) in given
-
-
-def _written(question: Written, work: Copy, given: Sequence[str]) -> str | None:
-    """The answer, "" if it is plainly blank, or None if a person has to look for it."""
-    if question.stub is None:
-        return None
-    sources = [cells.source_of(cell).strip() for cell in work.cells]
-    places = [
-        at
-        for at, cell in enumerate(work.cells)
-        if marking(cell).get("grade_id") == question.grade_id or cell.get("id") == question.cell_id
-    ] or [at + 1 for at, text in enumerate(sources[:-1]) if text == question.prompt.strip()]
-    if not places:
-        return None
-    parts = []
-    for at in places:
-        parts.append(sources[at])
-        # Students also answer in a new cell under the one that they were given.
-        while (at := at + 1) < len(sources) and not _is_given(sources[at], given):
-            if marking(work.cells[at]) or work.cells[at].get("cell_type") == "code":
-                break
-            parts.append(sources[at])
-    return "\n\n".join(dict.fromkeys(p for p in parts if p and p != question.stub.strip()))
+        if any(map(INSTALLER.search, commands)):
+            yield "A line that installs packages (pip or conda) was skipped."
 
 
 def _own_cells(work: Copy, paper: Paper) -> list[tuple[str, str]]:
     """The type and the source of each cell that the student wrote or changed."""
-    found = [(str(cell.get("cell_type")), cells.source_of(cell)) for cell in work.cells]
-    return [cell for cell in found if cell[1].strip() and not _is_given(cell[1], paper.given)]
+    own = [cell for cell in work.cells if text_of(cell) and not is_given(cell, paper)]
+    return [(str(cell.get("cell_type")), cells.source_of(cell)) for cell in own]
+
+
+def _encodable(value: Any) -> Any:
+    """The same, without the half characters that JSON can carry and UTF-8 cannot."""
+    if isinstance(value, str):
+        return _SURROGATE.sub("\ufffd", value)
+    if isinstance(value, list | tuple):
+        return type(value)(map(_encodable, value))
+    if isinstance(value, dict):
+        return dict(map(_encodable, value.items()))
+    if is_dataclass(value) and not isinstance(value, type):
+        return replace(value, **_encodable(vars(value)))
+    return value
 
 
 _idle: list[tuple[object, Marker]] = []
@@ -204,9 +211,29 @@ def _borrow(paper: str, rules: Rules) -> Iterator[Marker]:
 
 
 def mark_packet(paper: str, rules: Rules, packet: Packet) -> Marked:
-    """The unit of work that any pool runs. `paper` is `Paper.dumps()`."""
-    with _borrow(paper, rules) as marker:
-        return marker.mark(packet)
+    """The unit of work that any pool runs. `paper` is `Paper.dumps()`.
+
+    It raises only what would stop every upload. After any other failure it starts again, in a new
+    sandbox, and after a second one it leaves the upload to the next run.
+    """
+    for _ in range(2):
+        try:
+            with _borrow(paper, rules) as marker:
+                marked: Marked = _encodable(marker.mark(packet))
+            json.dumps(asdict(marked), allow_nan=False)
+            return marked
+        except Disturbed as error:
+            cause = str(error)
+        except CourseError:
+            raise
+        except Exception as error:
+            cause = f"The grader failed ({type(error).__name__}: {str(error)[:300]})."
+    return not_graded(cause)
+
+
+def not_graded(cause: str) -> Marked:
+    problem = f"{cause} This may not be the upload's fault, so the next `class grade` tries again."
+    return Marked(problem=_encodable(problem), retry=True)
 
 
 @atexit.register

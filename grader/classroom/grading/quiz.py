@@ -1,0 +1,53 @@
+"""The graded quiz in a student's code."""
+
+import re
+from collections.abc import Sequence
+
+from grader.classroom.assignment import Paper
+from grader.classroom.grading.results import Question
+from grader.quizzes.submission import read_answers
+
+NO_QUIZ = (
+    "The notebook does not have the graded quiz: it may have been started before the quiz was "
+    "added. The quiz has no score until a notebook with it is handed in, or the instructor "
+    "gives one in formgrader."
+)
+
+
+def quiz_replies(code: Sequence[str], lesson_number: int) -> dict[str, str]:
+    """The replies to this lesson's quiz that are not blank, by variable."""
+    prefix = f"quiz_{lesson_number}_"
+    return {
+        name: text.strip() for name, text in read_answers(code).items() if name.startswith(prefix)
+    }
+
+
+def _has_quiz(code: Sequence[str], lesson_number: int) -> bool:
+    line = re.compile(rf"^[ \t]*quiz_{lesson_number}_\w+[ \t]*[=:]", re.MULTILINE)
+    return any(map(line.search, code)) or bool(quiz_replies(code, lesson_number))
+
+
+def marked_quiz(
+    code: Sequence[str], paper: Paper, student: str, aliases: Sequence[str]
+) -> tuple[list[Question], list[str]]:
+    """The marked questions and the flags. There are none if the quiz is off, or not in the code."""
+    if not paper.quiz_points or not _has_quiz(code, paper.lesson_number):
+        return [], []
+    from grader.quizzes.graded import mark_quiz
+
+    answers = read_answers(code)
+    result = mark_quiz(paper.lesson_number, paper.quiz_salt, student, answers, aliases=aliases)
+    questions = [
+        Question(
+            question=q.question,
+            section=q.section,
+            status=q.status,
+            reply=q.reply,
+            misconceptions=[(found.belief, found.why) for found in q.misconceptions],
+            note=q.note,
+            prompt=q.prompt,
+            explanation=q.explanation,
+        )
+        for q in result.questions
+    ]
+    return questions, list(result.flags)
