@@ -14,6 +14,7 @@ from grader.running.reading import read_notebook
 
 _PICTURES = ("image/png", "image/jpeg")
 _MARKUP = ("text/markdown", "text/latex", "text/html")
+_PROSE = "white-space:pre-wrap;word-break:normal;font-family:inherit"
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
 
 
@@ -100,4 +101,4 @@ def _as_text(cell: NotebookNode, attachments: dict[str, Any]) -> str:
         for attachment in attachments.values()
         for kind, data in _pictures(attachment).items()
     )
-    return f'<pre style="white-space:pre-wrap;font-family:inherit">{text}{pictures}</pre>'
+    return f'<pre style="{_PROSE}">{text}{pictures}</pre>'
