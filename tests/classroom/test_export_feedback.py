@@ -15,9 +15,10 @@ STEM = "02_training_bpe"
 ANSWER = "<script>a()</script> $1 & $2\n  import os"
 PAGE = """<!doctype html><html><head><title>Hidden</title><style>
 :root { --line: gray; } .list td, h1 { color: var(--line); } @media print { pre { color: red; } }
-</style></head><body><h1>Élève</h1><table class="list"><tr><td>1</td><td>2</td></tr></table>
+</style></head><body><h1>Élève</h1><table class="list"><tr><td>1</td><td><span
+style="display:inline-block">aa</span><span style="display:inline-block">a</span></td></tr></table>
 <pre>&lt;script&gt;a()&lt;/script&gt; $1 &amp; $2\n  import os</pre></body></html>"""
-TEXT = f"Élève\n\n1  2\n\n{ANSWER}\n"
+TEXT = f"Élève\n\n1  |aa|a|\n\n{ANSWER}\n"
 
 
 def unzip(data):

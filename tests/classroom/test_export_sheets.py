@@ -47,6 +47,7 @@ def choose(sheet, **given):
     ("make", "heading", "maximum"),
     [
         (brightspace, "Lesson 2 Points Grade <Numeric MaxPoints:7.5 Weight:10 Category:A>", 7.5),
+        (brightspace, "Lesson 2 points grade <Numeric Max Points:12>", 12),
         (brightspace, "Training BPE Points Grade", None),
         (blackboard, "Lesson 2 [new] [Total Pts: 1,000 Score] |409586", 1000),
         (blackboard, "Lesson 2 [Total Pts: 100 Percentage] |409586", 100),

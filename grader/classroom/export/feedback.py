@@ -1,6 +1,7 @@
 """Every student's feedback in one zip, under the names by which the LMS hands it out."""
 
 import io
+import json
 import re
 import tarfile
 import textwrap
@@ -8,11 +9,10 @@ import warnings
 import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from html import escape
 from html.parser import HTMLParser
 from xml.sax.saxutils import quoteattr
-
-import nbformat
 
 from grader.classroom.intake import names
 from grader.classroom.intake.lms import MOODLE, match_brightspace
@@ -20,6 +20,7 @@ from grader.classroom.intake.lms import MOODLE, match_brightspace
 BY_HAND = "attach by hand"
 
 _CANVAS_UPLOAD = re.compile(r"(?:^|_)(?:\d+|anon_[A-Za-z0-9]+)_\d+_.")
+_TOKEN = "(token)"
 _BLOCKS = {"br", "div", "tr", "li", "dt", "dd", "summary"}
 _PARAGRAPHS = {"h1", "h2", "h3", "h4", "p", "pre", "table"}
 
@@ -137,16 +138,18 @@ def _content(path: str, item: Feedback) -> bytes:
 def _notebook(fragment: str, text: str) -> bytes:
     """The page as a cell's output. In a Markdown cell, a student's words would become markup."""
     data = {"text/html": fragment, "text/plain": text}
-    cell = nbformat.v4.new_code_cell(
-        "# Your feedback is below. Do not run this cell: that clears it.",
-        id="feedback",
-        metadata={"editable": False, "jupyter": {"source_hidden": True}},
-        outputs=[nbformat.v4.new_output("display_data", data)],
-    )
+    cell = {
+        "cell_type": "code",
+        "id": "feedback",
+        "metadata": {"editable": False, "jupyter": {"source_hidden": True}},
+        "source": "# Your feedback is below. Do not run this cell: that clears it.",
+        "execution_count": None,
+        "outputs": [{"output_type": "display_data", "metadata": {}, "data": data}],
+    }
     # Without a kernel's name, JupyterLab opens with a question.
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    notebook = nbformat.v4.new_notebook(cells=[cell], metadata={"kernelspec": kernel})
-    return str(nbformat.v4.writes(notebook)).encode()
+    metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    notebook = {"cells": [cell], "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(notebook, indent=1).encode()
 
 
 def _pdf(text: str, lines_a_page: int = 60) -> bytes:
@@ -207,6 +210,9 @@ class _Body(HTMLParser):
             values["style"] = style
         self.html += f"<{tag}{''.join(f' {k}={quoteattr(v)}' for k, v in values.items())}>"
         self._part_text(tag)
+        if tag == "span" and "inline-block" in style:  # a token: text needs bars for its edges
+            fits.add(_TOKEN)
+            self.text = self.text.removesuffix("|") + "|"
         if tag not in ("br", "hr", "img"):
             self._open.append((tag, fits))
 
@@ -217,6 +223,8 @@ class _Body(HTMLParser):
             self._part_text(tag)
             if tag in ("td", "th") or ".worth" in fits:
                 self.text += "  "
+            elif _TOKEN in fits:
+                self.text += "|"
 
     def handle_data(self, data: str) -> None:
         self.html += escape(data)
@@ -231,6 +239,7 @@ class _Body(HTMLParser):
             self.text += "\n"
 
 
+@lru_cache(1)
 def _style_rules(sheet: str) -> list[tuple[list[str], str]]:
     """Each selector's steps with its declarations. Those for one kind of screen are left out."""
     sheet = re.sub(r"(?s)/\*.*?\*/|@media[^{]*\{(?:[^{}]*\{[^{}]*\})*\s*\}", "", sheet)

@@ -24,7 +24,8 @@ _MOODLE_GROUP = re.compile(
     r"gr(oupe?|oep|up+[aeo]?)|ryhma|skupina|csoport|гру+п+а|クルーフ|[小群]组"
 )
 _BRIGHTSPACE_ITEM = re.compile(
-    r"(?P<title>.+) Points Grade(?: *<(?P<type>[^ >]+)(?: MaxPoints:(?P<maximum>[^ >]+))?.*>)?",
+    r"(?P<title>.+) Points Grade"
+    r"(?: *<(?P<type>[^ >]+)(?:.*?Max ?Points: ?(?P<maximum>[^ >]+))?.*>)?",
     re.I,
 )
 # Words before the maximum, such as "up to", mark a column that Blackboard calculates.
