@@ -7,10 +7,10 @@ import re
 import sys
 import time
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from course.types import ReadOnlyError
 from course.watchdog import Overrun, time_limit
@@ -20,7 +20,7 @@ from grader.checking.cases import Case, Endless, Wrong, taking_notes
 from grader.checking.inspecting import inspect_answer
 from grader.checking.plain import from_json, plain, to_json
 from grader.checking.silence import silence
-from grader.checking.watch import Watch, is_learners, profiled
+from grader.checking.watch import Watch, is_learners
 
 MOST_SECONDS = 60.0  # of processor time, for all the cases of one exercise
 _RECURSION_LIMIT = 3000  # the highest that a kernel starts with, so that all graders have the same
@@ -74,6 +74,9 @@ class Attempt:
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Attempt":
+        """`data` comes from a learner's process. What has the wrong form raises."""
+        if any(kind not in get_args(Kind) for kind, *_ in data["outcomes"]):
+            raise ValueError("not a kind of outcome")
         outcomes = [
             Outcome(
                 kind,
@@ -136,7 +139,7 @@ def _failure(error: BaseException, name: str, case: Case) -> Outcome:
 
 def _observe(answer: Any, name: str, case: Case, args: tuple[Any, ...], watch: Watch) -> Outcome:
     try:
-        with profiled(None if case.timed else watch.hook):
+        with watch.case(case.timed):
             result = case.observe(answer, *args)
         outcome = Outcome("value", plain(result))
     except (Overrun, KeyboardInterrupt):
@@ -209,9 +212,11 @@ def run_cases(
     trusted: bool = False,
     before: Callable[[Case, Attempt], float] | None = None,
     only: int | None = None,
+    order: Sequence[int] | None = None,
 ) -> Attempt:
     """Run `namespace[name]` on the cases that `seed` draws, or on the one numbered `only`.
 
+    `order` gives the numbers of the cases to run, and the outcomes follow it.
     `trusted` lets the answer live in `solutions`. `before` is called ahead of each case with the
     attempt so far, and returns the seconds to allow, or 0 to stop there. A case that is given
     less than its own seconds is given less memory too.
@@ -222,6 +227,7 @@ def run_cases(
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     cases = catalog.cases(name, seed)
     cases = cases if only is None else cases[only : only + 1]
+    cases = cases if order is None else tuple(cases[at] for at in order)
     watch = Watch(namespace, catalog.lesson_of(name), catalog.exercise(name).forbid, trusted)
     attempt = Attempt(parameters=parameter_names(answer))
     given = []  # kept alive, so that an answer which caches by id() sees no id twice

@@ -13,6 +13,7 @@ from grader.checking.describe import Shown, describe, describe_both, verbatim
 from grader.checking.diagnosis import Fault, find_faults
 from grader.checking.evidence import Trial
 from grader.checking.expected import Expected
+from grader.checking.watch import HOOK_OFF
 
 Status = Literal["passed", "failed", "not_started", "waiting", "timed_out"]
 Rows = tuple[tuple[str, Shown], ...]
@@ -50,6 +51,11 @@ class Verdict:
 
 
 def _delegation(target: object) -> str:
+    if target == HOOK_OFF:
+        return (
+            "Your answer switches off the profile hook, by which the check sees what it calls. "
+            "Take `sys.setprofile`, or the profiler that uses it, out of the answer."
+        )
     if str(target).startswith(("mine.", "course.standins.")):
         target = "what `mine` gives for this lesson or a later one"
     else:

@@ -2,10 +2,12 @@
 
 import sys
 import sysconfig
+import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from sys import getprofile, setprofile
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
@@ -16,6 +18,14 @@ _LIBRARIES = (
     *{sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")},
     *(str(ROOT / package / "_")[:-1] for package in ("course", "grader")),
 )
+HOOK_OFF = "sys.setprofile"  # stands for whatever an answer called while it could not be seen
+_PROFILER = "_lsprof.Profiler.enable"  # cProfile, which takes the hook's place before Python 3.12
+_MOST_UNSEEN = 10  # cases. Python also drops a hook that overflows the stack, as a long input may
+
+Hook = Callable[[FrameType, str, Any], None]
+
+_hooks: list[Hook | None] = [None]  # of the blocks that are open, innermost last
+_watches: list["Watch"] = []
 
 
 @cache
@@ -59,14 +69,36 @@ class Watch:
         # Earlier lessons may be borrowed from. This one and later ones would be the answer itself.
         ahead = LESSONS[lesson.number - 1 :]
         self._forbid = (
-            *forbid,
+            *((*forbid, HOOK_OFF) if forbid else ()),
             *(f"course.standins.{later.topic}" for later in ahead),
             *(borrowed_module(later) for later in ahead),
         )
         self._harmless: dict[object, object] = {}
+        self._unseen = 0  # cases that returned a result without the hook
         self.hook = self._make_hook()
 
-    def _make_hook(self) -> Callable[[FrameType, str, Any], None]:
+    @contextmanager
+    def case(self, timed: bool) -> Iterator[None]:
+        """Watch one case. Of a timed one, only what its observer runs in `watched` is seen."""
+        hook, trace, depth = None if timed else self.hook, sys.gettrace(), len(_watches)
+        _watches.append(self)
+        try:
+            with profiled(hook):
+                yield
+                if hook and getprofile() is not hook and sys.gettrace() != self._trace:
+                    self._unseen += 1
+        finally:
+            del _watches[depth:]
+            if sys.gettrace() == self._trace:
+                sys.settrace(trace)
+        if self._unseen > _MOST_UNSEEN and HOOK_OFF in self._forbid:
+            self.handed_to = self.handed_to or HOOK_OFF
+
+    def _trace(self, frame: FrameType, event: str, arg: Any) -> None:
+        """Serves while the answer profiles itself. It sees only functions written in Python."""
+        _current_hook(frame, event, arg)
+
+    def _make_hook(self) -> Hook:
         harmless = self._harmless
 
         def hook(frame: FrameType, event: str, arg: Any) -> None:
@@ -99,7 +131,9 @@ class Watch:
         forbid: tuple[str, ...] = (),
     ) -> None:
         found = next(filter(None, (_matches(name, forbid or self._forbid) for name in names)), "")
-        if not found:
+        if _PROFILER in names:
+            sys.settrace(self._trace)
+        elif not found:
             self._harmless[key] = keep
         elif not self.handed_to and not self._excused(caller):
             self.handed_to = found
@@ -108,20 +142,43 @@ class Watch:
         """Whether the call was made by the course, by what `mine` gave, or by an import."""
         while frame is not None and frame.f_globals is not self._namespace:
             module = _module(frame)
-            if module.partition(".")[0] in ("course", "mine") or frame.f_code.co_name == "<module>":
+            # Code given to `eval` is called "<module>" too, but has no `__spec__`.
+            importing = frame.f_code.co_name == "<module>" and frame.f_globals.get("__spec__")
+            if module.partition(".")[0] in ("course", "mine") or importing:
                 return True
             if module.startswith("grader.") or is_learners(frame.f_code.co_filename):
-                return module == "grader.notebook"
+                return module in ("grader.notebook", __name__)
             frame = frame.f_back
         return False
 
 
+def _current_hook(frame: FrameType, event: str, arg: Any) -> None:
+    """For the threads that an answer starts, which may outlive its case and serve the next."""
+    if hook := _hooks[-1]:
+        hook(frame, event, arg)
+
+
 @contextmanager
-def profiled(hook: Callable[[FrameType, str, Any], None] | None) -> Iterator[None]:
+def profiled(hook: Hook | None) -> Iterator[None]:
     """Run a block under a profile hook. With None, an observer may call what an answer may not."""
-    outer = sys.getprofile()
-    sys.setprofile(hook)
+    outer: Any = getprofile()
+    in_threads, depth = threading.getprofile(), len(_hooks)
+    _hooks.append(hook)
+    threading.setprofile(_current_hook if hook else None)
+    setprofile(hook)
     try:
         yield
     finally:
-        sys.setprofile(outer)
+        if outer is None or callable(outer):
+            setprofile(outer)
+        else:  # the learner's cProfile, left on around the check
+            outer.enable()
+        threading.setprofile(in_threads)
+        del _hooks[depth:]
+
+
+@contextmanager
+def watched() -> Iterator[None]:
+    """Watch part of a timed case, for an answer that uses a library only on large inputs."""
+    with profiled(_watches[-1].hook if _watches else None):
+        yield

@@ -7,6 +7,7 @@ there is judged again while the notebook runs from the top.
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from random import Random
 
 from course.syllabus import Lesson
 from grader import catalog
@@ -14,10 +15,15 @@ from grader.checking.attempt import Attempt
 from grader.checking.expected import Expected, load_expected
 from grader.checking.remembering import blame_memory
 from grader.checking.verdict import Status, Verdict, blame_earlier, decide
-from grader.running.supervisor import Launcher, NotRun, Results, subprocess_launcher, supervise
+from grader.running.deadline import supervise_in_time
+from grader.running.supervisor import Launcher, NotRun, Results, subprocess_launcher
 from grader.running.worker import Job, Task, Way
 
 _UNWRITTEN = ("not_started", "waiting")
+_NO_TIME = (
+    "The time for grading ran out before this check was finished. This answer, or other code in "
+    "the notebook, is very slow."
+)
 
 
 @dataclass(frozen=True)
@@ -44,13 +50,23 @@ class Judge:
     def findings(self) -> dict[str, Finding]:
         """For each exercise a pass, or else the failure that its last check shows."""
         best: dict[str, Finding] = {}
-        self._try("needed", best)
-        if missing := [name for name in self.visible if name not in best]:
-            raise NotRun(f"The notebook's run ended before {missing[0]} was tried.")
+        while missing := [name for name in self.visible if name not in best]:
+            _, late = self._try("needed", missing, best)
+            untried = [name for name in missing if name not in best]
+            if untried and not late:
+                raise NotRun(f"The notebook's run ended before {untried[0]} was tried.")
+            if untried == missing:  # the first one had all of that time, so the others go on
+                name = missing[0]
+                verdict = Verdict(name, "timed_out", catalog.exercise(name).points, advice=_NO_TIME)
+                best[name] = Finding(verdict, Attempt(), self.job, 0)
+
+        def failing() -> list[str]:
+            return [name for name in self.visible if not best[name].passed]
+
         with suppress(NotRun):  # scratch work must not cost what has been found
             # A cell may fail here for want of a file or a package that its author has.
-            if self._try("cells", best).cut_short:
-                self._try("statements", best)
+            if self._try("cells", failing(), best)[0].cut_short:
+                self._try("statements", failing(), best)
         verdicts = {name: self._with_memory(best[name]) for name in self.visible}
         return {
             name: replace(best[name], verdict=blame_earlier(v, best[name].attempt, verdicts.get))
@@ -61,24 +77,25 @@ class Judge:
         name = found.verdict.name
 
         def run_alone(case: int) -> Attempt:
-            task = Task(name, 0, self.visible[name].parameters, only=case)
+            task = Task(name, 0, self.visible[name].parameters, order=[case])
             job = replace(self.job, code=self.job.code[: found.cell + 1], tasks=[task])
             with suppress(NotRun, IndexError):
-                return supervise(job, self.launch).of(name)[0].attempt
+                return supervise_in_time(job, self.launch)[0].of(name)[0].attempt
             return Attempt()
 
         return blame_memory(found.verdict, found.attempt, self.visible[name], run_alone)
 
-    def _try(self, way: Way, best: dict[str, Finding]) -> Results:
-        names = [name for name in self.visible if name not in best or not best[name].passed]
+    def _try(self, way: Way, names: list[str], best: dict[str, Finding]) -> tuple[Results, bool]:
+        """Improve on `best`. Returns the visible attempts, and whether time ran out."""
         tasks = [Task(name, 0, self.visible[name].parameters) for name in names]
-        results = supervise(replace(self.job, tasks=tasks, way=way), self.launch)
+        results, late = supervise_in_time(replace(self.job, tasks=tasks, way=way), self.launch)
         job = replace(self.job, way=way, skip=results.fatal)
-        for found in self._confirmed(job, results):
+        confirmed = list(self._confirmed(job, results))
+        for found in confirmed:
             earlier = best.get(found.verdict.name)
             if not earlier or not (earlier.passed or found.verdict.status in _UNWRITTEN):
                 best[found.verdict.name] = found
-        return results
+        return results, late or len(confirmed) < len(results.tried)
 
     def _confirmed(self, job: Job, visible: Results) -> Iterator[Finding]:
         """Each attempt's finding. A pass stands if the same code passes the hidden cases too."""
@@ -88,30 +105,47 @@ class Judge:
         ]
         passing = {one.verdict.name for one in found if one.passed}
         tasks = [
-            Task(name, values.seed, values.parameters, self.repeats.get(name, []))
+            Task(name, values.seed, values.parameters, self._order(name))
             for name, values in self.hidden.items()
             if name in passing
         ]
         # The hidden cases get a process of their own, and nothing that it says is shown. So the
         # process whose words do reach the feedback has never had a hidden seed to give away.
-        second = supervise(replace(job, tasks=tasks), self.launch)
+        second, late = supervise_in_time(replace(job, tasks=tasks), self.launch)
         attempts = {task.name: iter(second.of(task.name)) for task in tasks}
         for one in found:
             name = one.verdict.name
             again = next(attempts[name], None) if name in attempts else None
             if one.passed and name in self.hidden:
+                if late and not again:
+                    continue
                 verdict = self._on_hidden(one, again.attempt if again else Attempt())
                 one = replace(one, verdict=verdict)
             yield one
 
+    def _order(self, name: str) -> list[int]:
+        """The hidden cases to run. They are shuffled, so that it is no use to count calls.
+
+        The timed ones come last, when an answer has loaded all that it needs.
+        """
+        hidden, repeats = self.hidden[name], set(self.repeats.get(name, ()))
+        cases = catalog.cases(name, hidden.seed)[: len(hidden.values)]
+        order = [at for at in range(len(cases)) if at not in repeats]
+        Random(hidden.seed).shuffle(order)
+        return sorted(order, key=lambda at: cases[at].timed)
+
     def _on_hidden(self, visible: Finding, attempt: Attempt) -> Verdict:
         name = visible.verdict.name
-        for at in self.repeats.get(name, ()):
-            if at < len(attempt.outcomes) and attempt.outcomes[at].kind == "value":
-                attempt.outcomes[at] = visible.attempt.outcomes[at]
-        if (verdict := self.decide(name, attempt, self.hidden[name])).status == "passed":
+        order = self._order(name)
+        stopped = any(outcome.kind in ("overrun", "frozen") for outcome in attempt.outcomes)
+        status: Status = "timed_out" if stopped else "failed"
+        verdict = Verdict(name, status, visible.verdict.max_points)
+        if len(attempt.outcomes) == len(order) and not stopped:
+            found = dict(enumerate(visible.attempt.outcomes)) | dict(zip(order, attempt.outcomes))
+            outcomes = [found[at] for at in sorted(found)]
+            verdict = self.decide(name, replace(attempt, outcomes=outcomes), self.hidden[name])
+        if verdict.status == "passed":
             return visible.verdict
-        status: Status = "timed_out" if verdict.status == "timed_out" else "failed"
         return replace(verdict, status=status, passed=0, total=0).without_case()
 
 

@@ -13,6 +13,7 @@ from course.syllabus import find_lesson
 from grader import catalog, mode
 from grader.checking.attempt import Attempt, Outcome, run_cases
 from grader.checking.cases import Case
+from grader.checking.tampering import Original
 from grader.running.program import IMPORT_SECONDS, Program
 from grader.running.replay import Replay
 
@@ -21,6 +22,7 @@ Emit = Callable[[dict[str, Any]], None]
 Way = Literal["needed", "cells", "statements"]
 
 MOST_CHECKS = 30  # of one exercise in one notebook
+_TAMPERED = "Your answer replaces part of the check's own code while it runs. Take that out."
 
 
 @dataclass(frozen=True)
@@ -28,8 +30,7 @@ class Task:
     name: str
     seed: int
     parameters: list[str]
-    known: list[int] = field(default_factory=list)  # cases whose outcome the grader has already
-    only: int | None = None  # the one case to run
+    order: list[int] | None = None  # the cases to run, if not all of them from the first
 
 
 @dataclass(frozen=True)
@@ -66,12 +67,32 @@ def _heartbeat(emit: Emit) -> Callable[[Case, Attempt], float]:
     return before
 
 
+def _attempt(task: Task, namespace: Mapping[str, Any], original: Original, emit: Emit) -> Attempt:
+    heartbeat, tampered = _heartbeat(emit), False
+
+    def before(case: Case, attempt: Attempt) -> float:
+        nonlocal tampered
+        tampered = case.timed and original.restore()
+        return 0 if tampered else heartbeat(case, attempt)
+
+    original.restore()  # what other cells replaced costs nothing, and gains nothing
+    made = run_cases(
+        task.name, namespace, task.parameters, task.seed, before=before, order=task.order
+    )
+    if original.restore() or tampered:
+        return Attempt([Outcome("unusable", text=_TAMPERED)])
+    return made
+
+
 def work(job: Job, emit: Emit) -> None:
     """Emit the attempts at the job's tasks, and before each step the seconds that it may take."""
     # Last, so that a learner's `grader.py` shadows nothing.
     sys.path += ["", job.folder]
     lesson, tasks = find_lesson(job.lesson), {task.name: task for task in job.tasks}
     reached: Counter[str] = Counter()
+    for name in tasks:
+        catalog.exercise(name)  # imports its module, so that `Original` has it
+    original = Original()
 
     def announce(step: int, seconds: float) -> None:
         emit({"step": step, "seconds": seconds})
@@ -80,16 +101,11 @@ def work(job: Job, emit: Emit) -> None:
         reached[name] += 1
         if not job.done.get(name, 0) < reached[name] <= MOST_CHECKS:
             return
-        task = tasks[name]
         emit({"task": name, "cell": cell, "seconds": IMPORT_SECONDS})
         if problem and name not in namespace:
             made = Attempt([Outcome("unusable", text=problem)])
         else:
-            for at in task.known:  # the cases are this process's own copy
-                catalog.cases(name, task.seed)[at].observe = lambda *_: None
-            made = run_cases(
-                name, namespace, task.parameters, task.seed, before=_heartbeat(emit), only=task.only
-            )
+            made = _attempt(tasks[name], namespace, original, emit)
         emit({"attempt": made.to_json(), "seconds": IMPORT_SECONDS})
 
     with mode.grading():

@@ -11,6 +11,7 @@ from grader.checking.cases import TOKENIZERS, Case, Exercise, Wrong
 from grader.checking.describe import verbatim
 from grader.checking.plain import digest, plain
 from grader.checking.speed import within
+from grader.checking.watch import watched
 from grader.exercises.encoding_and_decoding._encoding import case, encoding_cases, further_cases
 from grader.exercises.encoding_and_decoding._tables import FROM_ZERO, LETTERS, SPARSE
 from grader.exercises.texts import every, passage
@@ -69,7 +70,9 @@ def _on_one_run(answer: Answer, letters: str, ranks: Ranks, pattern: str) -> str
             f"Too slow on a long piece: in a run of {LONG:,}, a letter cost more than {GROWTH} "
             f"times what it does in runs of {SHORT}."
         )
-    return digest(plain(answer(letters + "s" * 7, ranks, pattern)))  # the run has ties
+    with watched():
+        ids = answer(letters + "s" * 7, ranks, pattern)  # the run has ties
+    return digest(plain(ids))
 
 
 def _same_ids(actual: Any, expected: Any) -> None:

@@ -117,6 +117,7 @@ def cases(rng: Random) -> Iterator[Case]:
 EXERCISE = Exercise(
     points=2,
     cases=cases,
+    forbid=("course.model.body.Tied",),  # which the stand-in and GPT-2 are built on
     hints=(
         "`__init__` only has to store its two arguments on `self`. The head needs no storage.",
         "The logit of id v is the dot product of the body's output with row v of the table.",
