@@ -6,25 +6,27 @@ import stat
 import sys
 import tempfile
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from course.errors import CourseError
 from course.files import write_whole
 from course.syllabus import ROOT
+from grader import cells
 from grader.checking import report
 from grader.classroom.assignment import QUIZ, Paper, tidy
 from grader.classroom.bundle import course_files, wheel, zip_bytes
 from grader.classroom.folder import TEMPLATES
-from grader.classroom.grading.results import Marked, Result
+from grader.classroom.grading.results import Marked
 from grader.classroom.grading.submission import Packet, mark_packet
 from grader.classroom.intake import take_in
-from grader.classroom.reporting.gradebook import Grade
-from grader.classroom.reporting.student_grade import Standing
-from grader.classroom.sandbox.rules import Limits, Rules
+from grader.classroom.sandbox.rules import CannotRun, Limits, Rules
+from grader.running.deadline import finishing_in
 
 _NOBODY = 65534
+_MOST_MINUTES = 8  # of Gradescope's 10, past which it gives 0 for everything
+_WITH_TORCH = (6, 7)  # these lessons leave an answer little of Gradescope's 768 MB
 _SCRIPTS = {"setup.sh": "gradescope_setup.txt", "run_autograder": "gradescope_run.txt"}
 
 
@@ -39,20 +41,38 @@ def autograder_zip(paper: Paper, limits: Limits) -> bytes:
     return zip_bytes({**files, name: package}, executable=list(_SCRIPTS))
 
 
+def settings_to_raise(paper: Paper) -> list[str]:
+    """What to change in Gradescope for this lesson. Nothing, if its default limits are enough."""
+    if paper.lesson_number not in _WITH_TORCH:
+        return []
+    return [
+        f"Lesson {paper.lesson_number} loads PyTorch, which leaves little of Gradescope's default "
+        "768 MB. In the assignment's Autograder Settings, raise the memory to 1.5 GB or more."
+    ]
+
+
 def _tests(paper: Paper, marked: Marked) -> Iterator[dict[str, Any]]:
     scores = marked.auto_scores(paper)
-    grades = {grade_id: Grade(score) for grade_id, score in scores.items()}
-    standing = Standing(paper, Result("", "", "", "", [], marked), grades)
-    rows = [(v.name, got, most, report.as_text(v)) for v, got, most in standing.exercises()]
+
+    def test(name: str, grade_id: str, text: str, visibility: str) -> dict[str, Any]:
+        if reason := marked.by_hand.get(grade_id):  # the student can still hand in again
+            text, visibility = f"{reason} For now, it counts as 0 here.", "visible"
+        return {
+            "name": name,
+            "score": tidy(scores[grade_id] or 0),
+            "max_score": paper.maxima[grade_id],
+            "output": text,
+            "output_format": "text",
+            "visibility": visibility,
+        }
+
+    for name, points in paper.points.items():
+        text = report.as_text(replace(marked.verdicts[name], max_points=points))
+        yield test(name, cells.check_grade_id(name), text, "visible")
     if paper.quiz_points:
         lines = [f"Question {at}: {q.status}." for at, q in enumerate(marked.quiz, 1)]
-        text = "\n".join([*lines, *marked.flags])
-        rows.append((QUIZ, tidy(scores[QUIZ] or 0), paper.quiz_points, text))
-    for name, score, most, text in rows:
         # A quiz that is marked at each upload could be passed by trying every option.
-        visibility = "after_published" if name == QUIZ else "visible"
-        test = {"name": name, "score": score, "max_score": most, "output": text}
-        yield test | {"output_format": "text", "visibility": visibility}
+        yield test(QUIZ, QUIZ, "\n".join([*lines, *marked.flags]), "after_published")
 
 
 def _identities(root: Path) -> list[str]:
@@ -76,35 +96,34 @@ def _unprivileged() -> int | None:
 def _mark(root: Path, paper: str) -> Marked:
     limits = Limits(**json.loads((root / "source" / "limits.json").read_bytes()))
     with tempfile.TemporaryDirectory() as scratch:
-        download = Path(scratch, "download.zip")
-        handed_in = (
-            p for p in (root / "submission").rglob("*") if p.is_file() and not p.is_symlink()
-        )
-        names = {f"student/{p.relative_to(root / 'submission').as_posix()}": p for p in handed_in}
-        download.write_bytes(zip_bytes({name: path.read_bytes() for name, path in names.items()}))
         try:
-            uploads = take_in(download, Path(scratch, "work"), layout="folders").uploads
+            (upload,) = take_in(root / "submission", Path(scratch), student="student").uploads
         except CourseError as error:
-            return Marked(problem=str(error).replace(str(download), "The upload"))
-        files = {
-            f"{upload.folder.name}/{name}" if len(uploads) > 1 else name: (
-                upload.folder / name
-            ).read_bytes()
-            for upload in uploads
-            if not upload.problem
-            for name in upload.files
-        }
-    if not files:
-        return Marked(problem=str(uploads[0].problem))
+            return Marked(problem=str(error).replace(str(root / "submission"), "The upload"))
+        if upload.problem:
+            return Marked(problem=upload.problem)
+        files = {name: (upload.folder / name).read_bytes() for name in upload.files}
     student, *aliases = _identities(root)
     rules = Rules(limits, hide=(str(root),), uid=_unprivileged())
-    return mark_packet(paper, rules, Packet(student, files, tuple(aliases)))
+    if rules.uid is not None:
+        # Besides the hidden values it has the metadata, with every earlier result, hidden or not.
+        root.chmod(stat.S_IRWXU)
+    with finishing_in(60 * min(limits.minutes, _MOST_MINUTES)):
+        return mark_packet(paper, rules, Packet(student, files, tuple(aliases)))
 
 
 def main(root: Path) -> None:
-    """Grade `root`/submission into `root`/results/results.json."""
+    """Grade `root`/submission into `root`/results/results.json.
+
+    A failure of ours raises and leaves no results, which Gradescope shows as its autograder's
+    failure. Any file that it accepts has a score, and that would pass for the student's.
+    """
+    path = root / "results" / "results.json"
+    path.unlink(missing_ok=True)
     text = (root / "source" / "paper.json").read_text(encoding="utf-8")
     paper, marked = Paper.loads(text), _mark(root, text)
+    if marked.retry:
+        raise CannotRun(marked.problem)
     if marked.problem:  # Gradescope has no way to say "no score", and the student is there to act
         output = f"Nothing was graded. {marked.problem} Upload {paper.lesson.filename} again."
         results: dict[str, Any] = {"score": 0, "output": output, "tests": []}
@@ -112,8 +131,11 @@ def main(root: Path) -> None:
         output = " ".join([f"Graded {marked.file}.", *marked.notes])
         results = {"output": output, "tests": list(_tests(paper, marked))}
     results |= {"output_format": "text", "stdout_visibility": "hidden"}
-    write_whole(root / "results" / "results.json", json.dumps(results, indent=1))
+    write_whole(path, json.dumps(results, indent=1))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    try:
+        main(Path(sys.argv[1]))
+    except CourseError as failure:
+        sys.exit(f"No score was given. In Gradescope, run the autograder again.\n{failure}")

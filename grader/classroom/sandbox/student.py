@@ -84,6 +84,8 @@ def run(inbound: int, outbound: int, limits: Limits, uid: int | None = None) -> 
     """Serve the request that arrives on a file descriptor. This never returns."""
     with open(inbound, "rb", closefd=False) as stream:
         asked = json.loads(stream.readline())
+    with suppress(OSError):  # if a container's memory runs out, Linux then spares the grader
+        Path("/proc/self/oom_score_adj").write_bytes(b"1000")
     if uid is not None and sys.platform != "win32":
         os.setgroups([])
         os.setgid(uid)
