@@ -129,6 +129,8 @@ class Judge:
         The timed ones come last, when an answer has loaded all that it needs.
         """
         hidden, repeats = self.hidden[name], set(self.repeats.get(name, ()))
+        if all(value is None or isinstance(value, bool) for value in hidden.values):
+            repeats = set()  # a few answers of yes or no could be guessed
         cases = catalog.cases(name, hidden.seed)[: len(hidden.values)]
         order = [at for at in range(len(cases)) if at not in repeats]
         Random(hidden.seed).shuffle(order)

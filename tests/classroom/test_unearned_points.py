@@ -129,3 +129,10 @@ def startup_check(tokens, trained_on, rows):
     )
     assert found.status == "failed" and "hidden case" in found.why
     assert judged("startup_check", right, seed=5).status == "passed"
+
+
+def test_the_visible_order_of_sound_and_faulty_is_no_answer():
+    sound = [case.shown["fault"].text == "none" for case in catalog.cases("verify_gpt2", 0)]
+    replaying = f"SOUND = iter({sound})\ndef verify_gpt2(encode, decode):\n    assert next(SOUND)"
+    found = judged("verify_gpt2", replaying, seed=77)  # which moves only two of the cases
+    assert found.status == "failed" and "hidden case" in found.why
