@@ -34,6 +34,14 @@ def patience(seconds: float) -> float:
     return 3 * seconds + 3
 
 
+def _queued(thread: int) -> float:
+    """The seconds for which a thread has been ready and had no processor. Only Linux tells."""
+    try:
+        return int(Path(f"/proc/self/task/{thread}/schedstat").read_bytes().split()[1]) / 1e9
+    except (OSError, ValueError, IndexError):
+        return 0.0
+
+
 class Stopwatch:
     """Wall-clock time, less the time in which this process was suspended or got no processor.
 
@@ -92,6 +100,7 @@ class time_limit:  # lower case, like the standard library's context managers
         """Give the block a new allowance from now."""
         self._memory_share, self._excused_before = memory_share, self._excused
         self._allowance = (seconds, *self._clocks())
+        self._starved = 0.0  # seconds of this allowance spent waiting for a processor
 
     @contextmanager
     def paused(self) -> Iterator[None]:
@@ -116,7 +125,7 @@ class time_limit:  # lower case, like the standard library's context managers
         self._trace = sys.gettrace()
         self._cornered = False
         self.restart(self._allowance[0])
-        threading.Thread(target=self._watch, daemon=True).start()
+        threading.Thread(target=self._watch, args=[threading.get_native_id()], daemon=True).start()
         in_main = threading.current_thread() is threading.main_thread()
         if sys.platform != "win32" and in_main and not signal.getitimer(signal.ITIMER_REAL)[0]:
             self._handler = signal.signal(signal.SIGALRM, self._alarm) or signal.SIG_DFL
@@ -139,7 +148,7 @@ class time_limit:  # lower case, like the standard library's context managers
         wall, cpu = self._clocks()
         wall, cpu = wall - wall_start, cpu - cpu_start
         # Processor time counts every thread, so it can run ahead of the clock.
-        return min(wall, cpu) > seconds or wall > patience(seconds)
+        return min(wall, cpu) > seconds or wall - self._starved > patience(seconds)
 
     def _out_of_memory(self) -> bool:
         if self._clocks()[0] - self._allowance[1] < 0.1 or self._allowance[0] == math.inf:
@@ -173,9 +182,12 @@ class time_limit:  # lower case, like the standard library's context managers
         if self._out_of_time() and self._may_stop(frame) and not self._loading(frame):
             raise self._exception("time")
 
-    def _watch(self) -> None:
+    def _watch(self, thread: int) -> None:
         wall, cpu = self._clocks()
+        queued = math.inf
         while not self._done.wait(_TICK):
+            before, queued = queued, _queued(thread)
+            self._starved += max(0.0, queued - before) if before else 0.0
             if self._loading(sys._current_frames().get(self._thread)):
                 self._excused = (self._stopwatch.read() - wall, time.process_time() - cpu)
             wall, cpu = self._clocks()

@@ -14,6 +14,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
+from course import watchdog
 from course.syllabus import find_lesson
 from grader import cells, reference
 from grader.checking.attempt import Attempt, Outcome
@@ -249,6 +250,15 @@ def test_a_limit_does_not_count_the_time_that_its_process_was_suspended():
         process.send_signal(signal.SIGCONT)
         process.communicate(b"\n")
     assert process.returncode == 0
+
+
+@linux
+def test_a_limit_does_not_count_the_wait_for_a_processor(monkeypatch):
+    monkeypatch.setattr(watchdog, "patience", lambda _: 0.3)
+    monkeypatch.setattr(watchdog, "_queued", lambda _: time.monotonic())
+    with watchdog.time_limit(1) as limit:
+        time.sleep(0.7)
+    assert not limit.cause
 
 
 @linux

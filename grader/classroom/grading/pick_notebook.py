@@ -108,10 +108,12 @@ def _read(name: str, data: bytes) -> Copy:
 
 
 def _uses(user: Copy, helper: Copy) -> bool:
-    if user is helper or not helper.name.endswith(".py"):
+    if user is helper:
         return False
-    module = re.escape(PurePosixPath(helper.name).stem)
-    pattern = rf"^[ \t]*(?:from|import|%run) [^#\n]*\b{module}\b"
+    path = PurePosixPath(helper.name)
+    pattern = rf"^[^#\n]*\b(?:run|exec|load)\b[^#\n]*(?<![\w-]){re.escape(path.name)}"
+    if path.suffix == ".py":
+        pattern += rf"|^[ \t]*(?:from|import|%run) [^#\n]*\b{re.escape(path.stem)}\b"
     return any(re.search(pattern, source, re.MULTILINE) for source in user.code)
 
 

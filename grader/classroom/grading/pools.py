@@ -51,26 +51,31 @@ class Pool:
     obstacles: list[str]  # to a sandbox, on any of its machines
 
     def mark(self, work: Iterable[tuple[T, Packet]]) -> Iterator[tuple[T, Marked]]:
+        lost: list[tuple[T, Packet]] = []
+        yield from self._round(work, lost)
+        # One at a time, so that an upload that kills its process takes no other with it.
+        again: list[tuple[T, Packet]] = []
+        for one in lost:
+            yield from self._round([one], again)
+        for tag, _ in again:
+            yield tag, not_graded("Each process that graded it died, perhaps for lack of memory.")
+
+    def _round(
+        self, work: Iterable[tuple[T, Packet]], lost: list[tuple[T, Packet]]
+    ) -> Iterator[tuple[T, Marked]]:
         waiting = iter(work)
         flying: dict[Future[Marked], tuple[T, Packet]] = {}
-        lost = []
         while True:
             for tag, packet in islice(waiting, max(0, self.width() - len(flying))):
                 flying[self.submit(packet)] = tag, packet
             if not flying:
-                break
-            for future in wait(flying, return_when=FIRST_COMPLETED).done:
+                return
+            # Not for ever, as `width` notices a cluster that has lost all its workers.
+            for future in wait(flying, timeout=5, return_when=FIRST_COMPLETED).done:
                 if isinstance(future.exception(), _Died):
                     lost.append(flying.pop(future))
                 else:
                     yield flying.pop(future)[0], future.result()
-        # One at a time, so that an upload that kills its process takes no other with it.
-        for tag, packet in lost:
-            try:
-                marked = self.submit(packet).result()
-            except _Died:
-                marked = not_graded("Each process that graded it died, perhaps for lack of memory.")
-            yield tag, marked
 
 
 def _now(work: Callable[[Packet], Marked], packet: Packet) -> "Future[Marked]":
@@ -102,7 +107,8 @@ def local_pool(paper: str, rules: Rules, jobs: int) -> Iterator[Pool]:
         return
     # Processes, as comparing results is Python too, and threads would queue for it. Each has an
     # executor of its own, since one death ends all the work that its executor has.
-    own, executors = threading.local(), []
+    own = threading.local()
+    executors: list[ProcessPoolExecutor] = []
 
     def in_own_process(packet: Packet) -> Marked:
         if getattr(own, "executor", None) is None:
@@ -118,12 +124,13 @@ def local_pool(paper: str, rules: Rules, jobs: int) -> Iterator[Pool]:
 
     threads = ThreadPoolExecutor(jobs)
     try:
-        yield Pool(partial(threads.submit, in_own_process), lambda: 2 * jobs, obstacles)
+        yield Pool(
+            lambda packet: threads.submit(in_own_process, packet), lambda: 2 * jobs, obstacles
+        )
     finally:
         threads.shutdown(cancel_futures=True)
         with ThreadPoolExecutor(jobs) as closing:  # together, as each takes a moment to exit
-            for executor in executors:
-                closing.submit(executor.shutdown, wait=True)
+            closing.map(ProcessPoolExecutor.shutdown, executors)
 
 
 @contextmanager
@@ -157,6 +164,10 @@ def dask_pool(paper: str, rules: Rules, address: str, jobs: int | None) -> Itera
         return ours
 
     def width() -> int:
+        try:
+            client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+        except Exception as error:
+            raise CourseError(f"The cluster has no worker left: {error!r}. {_RESUME}") from error
         return jobs or max(2, 2 * sum(client.nthreads().values()))
 
     with client:
