@@ -50,7 +50,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return command()
     except (CourseError, OSError) as error:
-        print(f"token-school: {error}", file=sys.stderr)
+        said = str(error)
+        if isinstance(error, OSError) and error.strerror:
+            said = f"{error.strerror}: {error.filename}" if error.filename else error.strerror
+        print(f"token-school: {said}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

@@ -6,25 +6,45 @@ import json
 import os
 import re
 import secrets
+import shlex
+import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from zoneinfo import ZoneInfo
 
 from course.errors import CourseError
 from course.files import decode_text, read_bytes, write_whole
 from course.syllabus import LESSONS, Lesson, find_lesson
 from grader.classroom.sandbox.rules import Limits
 
+if TYPE_CHECKING:
+    from traitlets.config import Config
+
 VERSION = 1
 SETTINGS = "class.json"
 TEMPLATES = Path(__file__).resolve().parent / "templates"
+
+
+def _quoted(*words: object) -> str:
+    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)(list(map(str, words)))
+
+
+def find_zone(name: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(name)
+    except (ValueError, KeyError, OSError):
+        raise CourseError(f"{name!r} is not a time zone, such as America/Chicago.") from None
 
 
 @dataclass(frozen=True)
 class ClassFolder:
     root: Path
     limits: Limits = Limits()
+    timezone: str = ""  # of the LMS's clock, such as Europe/Paris
+    jupyter: str = "http://localhost:8888"  # where the pages' links look for formgrader
 
     @classmethod
     def open(cls, path: Path) -> "ClassFolder":
@@ -32,16 +52,22 @@ class ClassFolder:
         if not (root / SETTINGS).is_file():
             raise CourseError(f"{path} is not a class folder. `token-school class init` makes one.")
         try:
-            data = json.loads(decode_text(read_bytes(root / SETTINGS), SETTINGS))
+            data = cls(root).settings()
             if data["version"] > VERSION:
                 raise CourseError(f"{path} was made by a newer Token School. Update it.")
             limits = Limits(**data.get("limits", {}))
             for name, value in asdict(limits).items():
                 if not isinstance(value, int | float if name == "minutes" else int) or value <= 0:
                     raise ValueError(f"{name} must be a positive whole number")
+            named = {key: data[key] for key in ("timezone", "jupyter") if key in data}
+            folder = cls(root, limits, **named)
+            if not folder.jupyter.startswith(("http://", "https://")):
+                raise ValueError("jupyter must begin with http:// or https://")
+            if folder.timezone:
+                find_zone(folder.timezone)
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise CourseError(f"{root / SETTINGS} is damaged: {error}.") from error
-        return cls(root, limits)
+        return folder
 
     @classmethod
     def create(cls, path: Path, course_id: str | None = None) -> "ClassFolder":
@@ -71,6 +97,9 @@ class ClassFolder:
         write_whole(root / SETTINGS, json.dumps(settings, indent=2) + "\n")
         return folder
 
+    def settings(self) -> dict[str, Any]:
+        return dict(json.loads(decode_text(read_bytes(self.root / SETTINGS), SETTINGS)))
+
     @property
     def state(self) -> Path:
         return self.root / ".token-school"
@@ -82,6 +111,49 @@ class ClassFolder:
     @property
     def gradebook(self) -> Path:
         return self.root / "gradebook.db"
+
+    @property
+    def backup(self) -> Path:
+        """The gradebook as the last command left it."""
+        return self.state / "gradebook-backup.db"
+
+    @property
+    def history(self) -> Path:
+        return self.state / "history"
+
+    @property
+    def term_page(self) -> Path:
+        return self.root / "reports" / "term.html"
+
+    @property
+    def zone(self) -> ZoneInfo | None:
+        return find_zone(self.timezone) if self.timezone else None
+
+    def nbgrader_config(self) -> "Config":
+        from traitlets.config.loader import PyFileConfigLoader
+
+        path = self.root / "nbgrader_config.py"
+        try:
+            return PyFileConfigLoader(path.name, str(self.root)).load_config()
+        except Exception as error:
+            raise CourseError(f"{path} is unusable: {error}") from error
+
+    @property
+    def typed(self) -> Path:
+        """The folder's path from here, if that is shorter."""
+        here = Path.cwd()
+        return self.root.relative_to(here) if self.root.is_relative_to(here) else self.root
+
+    def command(self, step: str, *arguments: object) -> str:
+        """A command on this class, as the instructor would type it here."""
+        return _quoted("token-school", "class", step, self.typed, *arguments)
+
+    @property
+    def formgrader_command(self) -> str:
+        """nbgrader reads its settings from the folder in which JupyterLab starts."""
+        return (
+            "jupyter lab" if self.typed == Path() else f"{_quoted('cd', self.typed)}; jupyter lab"
+        )
 
     def derive(self, purpose: str) -> str:
         """Hex digits that follow from the secret, and from which it cannot be worked out."""
@@ -96,12 +168,19 @@ class ClassFolder:
     def released(self, lesson: Lesson) -> Path:
         return self.root / "release" / lesson.stem / lesson.filename
 
+    def results(self, lesson: Lesson) -> Path:
+        return self.state / "results" / lesson.stem
+
     def report(self, lesson: Lesson) -> Path:
         return self.root / "reports" / f"{lesson.stem}.html"
 
     def of_student(self, step: str, key: str, lesson: Lesson) -> Path:
         """A student's folder in nbgrader's `submitted`, `autograded` or `feedback`."""
         return self.root / step / key / lesson.stem
+
+    def uploads(self, lesson: Lesson) -> Iterator[Path]:
+        """The students' folders in `submitted`."""
+        return (self.root / "submitted").glob(f"*/{lesson.stem}")
 
     @property
     def lessons(self) -> list[Lesson]:
@@ -111,7 +190,7 @@ class ClassFolder:
         if (lesson := find_lesson(key)) not in self.lessons:
             raise CourseError(
                 f"Lesson {lesson.number} is not in this class. "
-                f'`token-school class init "{self.root}" --lessons {lesson.number}` adds it.'
+                f"`{self.command('init', '--lessons', lesson.number)}` adds it."
             )
         return lesson
 

@@ -40,6 +40,7 @@ class Changes:
     points: Mapping[str, float] = field(default_factory=dict)
     written: Sequence[tuple[Lesson, float, str]] = ()
     quiz_points: float | None = None  # for each question; 0 turns the quizzes off
+    reworded: Sequence[tuple[Lesson, int, str]] = ()  # a written question's number and new text
 
 
 def _metadata(grade_id: str, points: float, *kinds: str) -> dict[str, Any]:
@@ -71,9 +72,20 @@ def _set_points(notebook: Notebook, name: str, points: float) -> None:
         cell["source"] = source
 
 
-def _add_written(notebook: Notebook, points: float, prompt: str) -> None:
+def _question(number: int, prompt: str) -> str:
     if not prompt.strip():
         raise CourseError("A written question needs its text.")
+    return f"## Written question {number}\n\nAnswer in the cell below.\n\n{prompt}"
+
+
+def _reword(notebook: Notebook, lesson: Lesson, number: int, prompt: str) -> None:
+    cell_id = f"{cells.PREFIX}question-written_{number}"
+    if not (cell := next((c for c in notebook["cells"] if c.get("id") == cell_id), None)):
+        raise CourseError(f"Lesson {lesson.number} has no written question {number}.")
+    cell["source"] = _question(number, prompt)
+
+
+def _add_written(notebook: Notebook, points: float, prompt: str) -> None:
     body, ids = notebook["cells"], [cell.get("id") for cell in notebook["cells"]]
     number = 1
     while (answer := _find(notebook, f"written_{number}")) is not None:
@@ -85,7 +97,7 @@ def _add_written(notebook: Notebook, points: float, prompt: str) -> None:
     question = {
         "id": f"{cells.PREFIX}question-{name}",
         "metadata": {"editable": False, "deletable": False},
-        "source": f"## Written question {number}\n\nAnswer in the cell below.\n\n{prompt}",
+        "source": _question(number, prompt),
     }
     answer = {
         "id": cells.answer_id(name),
@@ -162,12 +174,8 @@ def _generate(folder: ClassFolder, lesson: Lesson) -> None:
     from nbgrader.converters import GenerateAssignment, NbGraderException
     from nbgrader.coursedir import CourseDirectory
     from traitlets.config import LoggingConfigurable
-    from traitlets.config.loader import PyFileConfigLoader
 
-    try:
-        config = PyFileConfigLoader("nbgrader_config.py", str(folder.root)).load_config()
-    except Exception as error:
-        raise CourseError(f"{folder.root / 'nbgrader_config.py'} is unusable: {error}") from error
+    config = folder.nbgrader_config()
     config.CourseDirectory.root = str(folder.root)
     config.CourseDirectory.assignment_id = lesson.stem
     log = logging.Logger("nbgrader")
@@ -188,27 +196,23 @@ def _grade_ids(notebook: Notebook) -> set[str]:
     return {mark.get("grade_id", "") for mark in marks if any(map(mark.get, kinds))}
 
 
-def _save(folder: ClassFolder, lesson: Lesson, notebook: Notebook, before: Notebook) -> Paper:
-    """Bring the source, the students' copy and the gradebook into step."""
+def _check_cells(folder: ClassFolder, lesson: Lesson, notebook: Notebook) -> None:
     known = gradebook.cells_in_use(folder, lesson)
-    if known and (odd := known ^ _grade_ids(notebook)):
+    if known and (odd := (known ^ _grade_ids(notebook)) - {QUIZ}):
         raise CourseError(
             f"Lesson {lesson.number} has grades already, so nbgrader lets no cell be added or "
-            f"removed ({', '.join(sorted(odd))}). To drop a question, give it 0 points: "
-            "with --drop, --quiz 0, or --written and the same text."
+            f"removed ({', '.join(sorted(odd))}). --reword corrects a written question. To drop "
+            "one, give it 0 points, with --written and the same text."
         )
-    _hide_tests(notebook, folder, lesson)
-    if notebook != before:
-        write_whole(folder.source(lesson), json.dumps(notebook, indent=1) + "\n")
-    stamp = folder.state / "generated" / lesson.stem
-    digest = hashlib.sha256(folder.source(lesson).read_bytes()).hexdigest().encode()
-    made = stamp.exists() and folder.released(lesson).exists() and folder.gradebook.exists()
-    if not made or stamp.read_bytes() != digest or not gradebook.knows(folder, lesson):
-        gradebook.create(folder)
-        _generate(folder, lesson)
-        write_whole(stamp, digest)
-    released = read_notebook(folder.released(lesson))["cells"]
-    return read_paper(lesson, notebook["cells"], released, _salt(folder))
+
+
+def _text(notebook: Notebook) -> str:
+    return json.dumps(notebook, indent=1) + "\n"
+
+
+def _points(notebook: Notebook) -> dict[str, float]:
+    marks = map(marking, notebook["cells"])
+    return {m["grade_id"]: m.get("points", 0) for m in marks if m.get("grade") or m.get("task")}
 
 
 def _salt(folder: ClassFolder) -> str:
@@ -216,33 +220,56 @@ def _salt(folder: ClassFolder) -> str:
 
 
 def prepare(folder: ClassFolder, lesson: Lesson) -> Paper:
-    """A lesson's paper, after catching up with any edit to its source notebook."""
+    """A lesson's paper. The students' copy and the gradebook first catch up with its source."""
     notebook = read_notebook(folder.source(lesson))
-    return _save(folder, lesson, notebook, copy.deepcopy(notebook))
+    _check_cells(folder, lesson, notebook)
+    before = copy.deepcopy(notebook)
+    _hide_tests(notebook, folder, lesson)
+    if notebook != before:
+        write_whole(folder.source(lesson), _text(notebook))
+    stamp = folder.state / "generated" / lesson.stem
+    digest = hashlib.sha256(folder.source(lesson).read_bytes()).hexdigest().encode()
+    made = stamp.exists() and folder.released(lesson).exists() and stamp.read_bytes() == digest
+    if not made or gradebook.maxima(folder, lesson) != _points(notebook):
+        stamp.unlink(missing_ok=True)  # or a kill now could leave it vouching for other points
+        gradebook.create(folder)
+        known = gradebook.cells_in_use(folder, lesson)
+        if known and QUIZ in known ^ _grade_ids(notebook):
+            gradebook.set_quiz_cell(folder, lesson, present=QUIZ not in known)
+        _generate(folder, lesson)
+        write_whole(stamp, digest)
+    released = read_notebook(folder.released(lesson))["cells"]
+    return read_paper(lesson, notebook["cells"], released, _salt(folder))
 
 
 def check_changes(changes: Changes, present: Sequence[Lesson]) -> list[Lesson]:
     """The class's lessons once the changes are made. This raises before anything is written."""
     reference.folder()
     wanted = {*present, *changes.lessons} or set(LESSONS)
-    touched = [*map(catalog.lesson_of, changes.points), *(q[0] for q in changes.written)]
+    questions = [*changes.written, *changes.reworded]
+    touched = [*map(catalog.lesson_of, changes.points), *(q[0] for q in questions)]
     if absent := [lesson for lesson in touched if lesson not in wanted]:
         raise CourseError(f"Lesson {absent[0].number} is not in this class. Add it with --lessons.")
     return [lesson for lesson in LESSONS if lesson in wanted]
 
 
-def apply(folder: ClassFolder, lesson: Lesson, changes: Changes) -> Paper:
-    """Add a lesson to the class if it is new, and make those of the changes that are to it."""
+def edited(folder: ClassFolder, lesson: Lesson, changes: Changes) -> str | None:
+    """A lesson's source after those of the changes that are to it. None if it stays as it is."""
     exists = folder.source(lesson).exists()
     notebook = read_notebook(folder.source(lesson)) if exists else _fresh(lesson)
     before = copy.deepcopy(notebook) if exists else {}
     for name, points in changes.points.items():
         if catalog.lesson_of(name) == lesson:
             _set_points(notebook, name, points)
+    for owner, number, prompt in changes.reworded:
+        if owner == lesson:
+            _reword(notebook, lesson, number, prompt)
     for owner, points, prompt in changes.written:
         if owner == lesson:
             _add_written(notebook, points, prompt)
     if changes.quiz_points is not None and (not changes.lessons or lesson in changes.lessons):
         graded = bool(gradebook.cells_in_use(folder, lesson))
         _set_quiz(notebook, lesson, _salt(folder), changes.quiz_points, keep=graded)
-    return _save(folder, lesson, notebook, before)
+    _check_cells(folder, lesson, notebook)
+    _hide_tests(notebook, folder, lesson)
+    return None if notebook == before else _text(notebook)

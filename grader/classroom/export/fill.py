@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from course.errors import CourseError
 from grader.classroom.export.columns import choose_columns, decimal_mark, find_heading, read_maximum
-from grader.classroom.export.matching import ROUNDED, match_rows, names_differ
-from grader.classroom.export.records import Exported, Flag, Record, pick_lessons
+from grader.classroom.export.matching import ROUNDED, match_rows, names_differ, rivals
+from grader.classroom.export.records import Exported, Flag, Record, late_flags, pick_lessons
 from grader.classroom.export.sheets import Sheet, read_sheet
 from grader.classroom.export.table import Row, as_text, format_points, save, standard_csv
 
@@ -36,7 +36,7 @@ def fill_sheet(
     scale: bool = True,
     tidy: bool = False,
 ) -> Exported:
-    """Write a copy of a Canvas gradebook or Moodle grading worksheet with the grades filled in.
+    """Write a copy of an LMS's grade sheet with the grades filled in.
 
     `lessons` (`--lesson`) picks the lessons; by default those of `columns`, or else all that
     `records` have. `columns` (`--column`) gives a lesson's column by its heading, a unique part
@@ -72,6 +72,7 @@ def fill_sheet(
         tuple(tally.unmatched),
         tuple(tally.review),
         (*dict.fromkeys(tally.notes), *([] if tidy else _warn_of_form(book))),
+        late_flags(records, chosen),
     )
 
 
@@ -85,6 +86,7 @@ def _fill_column(
     tally: _Tally,
 ) -> None:
     matches = match_rows(sheet, records, id_column)
+    shared = rivals(matches.rows)
     maximum = read_maximum(sheet, column) if scale else None
     decimal = decimal_mark(sheet, column)
     if scale and not maximum:
@@ -93,9 +95,11 @@ def _fill_column(
         score = record.scores[lesson]
         rows = [sheet.students[at] for at in matches.rows.get(record.student, [])]
         if not rows:
-            many = record.student in matches.doubtful
-            reason = "More than one student fits this id." if many else "No row has this id."
+            reason = matches.doubtful.get(record.student, "No row has this id.")
             tally.unmatched.append(Flag(record.student, record.name, lesson, reason))
+        if others := shared.get(record.student):
+            reason = f"The upload {', '.join(others)} is the same student's."
+            score = replace(score, review=score.review or reason)
         if (points := score.final) is None:
             reason = score.reason + (_still_there(rows[0], column) if rows else "")
             tally.review.append(Flag(record.student, record.name, lesson, reason))
@@ -104,8 +108,12 @@ def _fill_column(
             points = points * maximum / score.max_points
             tally.notes.append(f"{lesson} is scaled from {score.max_points:g} to {maximum:g}.")
         written = [_put(sheet, row, column, points, decimal, tally.notes) for row in rows]
-        tally.filled += any(written)
-        if rows and names_differ(record, name := sheet.name_of(rows[0])):
+        tally.filled += len({row[sheet.ids[0]] for row, put in zip(rows, written) if put})
+        if (
+            rows
+            and not rows[0][sheet.group]
+            and names_differ(record, name := sheet.name_of(rows[0]))
+        ):
             tally.notes.append(
                 f"Check id {record.student}: {record.name} in the download, {name} in the sheet."
             )

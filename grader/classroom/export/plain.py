@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from grader.classroom.export.records import Exported, Flag, Record, pick_lessons
+from grader.classroom.export.records import Exported, Flag, Record, late_flags, pick_lessons
 from grader.classroom.export.table import as_text, format_points, save, standard_csv
 
 
 def write_csv(
     records: Sequence[Record], destination: Path, *, lessons: Sequence[str] | None = None
 ) -> Exported:
-    """Write one row a student: id, name, points for each lesson, total, maximum and any review.
+    """Write one row a student: id, name, points for each lesson, total, maximum, review, lateness.
 
     `lessons` picks and orders the columns; by default they are all that `records` have.
     """
@@ -19,7 +19,7 @@ def write_csv(
         lesson: max(r.scores[lesson].max_points for r in records if lesson in r.scores)
         for lesson in lessons
     }
-    rows = [["student", "name", *map(as_text, lessons), "total", "max_points", "review"]]
+    rows = [["student", "name", *map(as_text, lessons), "total", "max_points", "review", "late"]]
     missing, review, filled = [], [], 0
     for record in records:
         cells, reasons, total = [], [], 0.0
@@ -37,8 +37,17 @@ def write_csv(
         # A total that left out a lesson under review would pass for the whole.
         whole = format_points(total) if any(cells) and not reasons else ""
         out_of = format_points(sum(maxima.values()))
+        late = " ".join(f"{flag.lesson}: {flag.reason}" for flag in late_flags([record], lessons))
         who = [as_text(record.student), as_text(record.name)]
-        rows.append([*who, *cells, whole, out_of, as_text(" ".join(reasons))])
+        rows.append([*who, *cells, whole, out_of, as_text(" ".join(reasons)), as_text(late)])
     save(destination, standard_csv(rows))
     columns = {lesson: lesson for lesson in lessons}
-    return Exported(destination, "plain", columns, filled, tuple(missing), review=tuple(review))
+    return Exported(
+        destination,
+        "plain",
+        columns,
+        filled,
+        tuple(missing),
+        review=tuple(review),
+        late=late_flags(records, lessons),
+    )

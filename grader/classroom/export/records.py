@@ -2,12 +2,13 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from course.errors import CourseError
+from grader.classroom.terminal import printable
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class Score:
     points: float | None
     max_points: float
     review: str = ""
+    late: str = ""  # such as "2 days late, penalty 1.5"; `points` is after the penalty
 
     @property
     def final(self) -> float | None:
@@ -37,6 +39,7 @@ class Record:
     student: str
     name: str
     scores: Mapping[str, Score]
+    by_name: bool = False  # the id may be in no sheet, as with Brightspace, so the name decides
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,7 @@ class Exported:
     """What was written, and everyone who got no number."""
 
     path: Path
-    kind: Literal["plain", "canvas", "moodle"]
+    kind: Literal["plain", "canvas", "moodle", "brightspace", "blackboard"]
     columns: Mapping[str, str]
     """The heading that each lesson's grades went under."""
     filled: int
@@ -67,23 +70,35 @@ class Exported:
     """Handed in, but in need of review. The cell is left as it was."""
     notes: tuple[str, ...] = ()
     """Sentences: scaling, grades replaced or kept, and what the LMS may not accept."""
+    late: tuple[Flag, ...] = ()
 
     def describe(self) -> str:
         """All of the above as text for a terminal."""
         lines = [f"Wrote {self.filled} grade{'s' * (self.filled != 1)} to {self.path}."]
         if self.kind != "plain":
             lines += [f'  {lesson} is under "{column}"' for lesson, column in self.columns.items()]
-        groups = {"Missing": self.missing, "Unmatched": self.unmatched, "Needs review": self.review}
+        groups = {
+            "Missing": self.missing,
+            "Unmatched": self.unmatched,
+            "Late": self.late,
+            "Needs review": self.review,
+        }
         for title, flags in groups.items():
             if flags:
                 lines.append(f"{title} ({len(flags)}):")
             for flag in flags:
                 name = f" ({flag.name})" if flag.name not in ("", flag.student) else ""
                 lines.append(f"  {flag.student}{name}, {flag.lesson}: {flag.reason}")
-        # Names come from students, and a control character would act on the terminal.
-        return "\n".join(
-            "".join(c if c.isprintable() else " " for c in line) for line in [*lines, *self.notes]
-        )
+        return "\n".join(map(printable, [*lines, *self.notes]))
+
+
+def late_flags(records: Sequence[Record], lessons: Iterable[str]) -> tuple[Flag, ...]:
+    return tuple(
+        Flag(record.student, record.name, lesson, f"{score.late.capitalize()}.")
+        for lesson in lessons
+        for record in records
+        if (score := record.scores.get(lesson)) and score.late
+    )
 
 
 def pick_lessons(records: Sequence[Record], lessons: Sequence[str] | None) -> list[str]:

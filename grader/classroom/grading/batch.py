@@ -1,34 +1,42 @@
-"""`class grade`: take in a download, mark what has changed, and publish the results."""
+"""`class grade`: take in a download, mark what has changed, and then change the class in one step.
 
-import re
+Marking changes nothing. Each upload's verdicts wait in a folder of their own, where a run that
+was killed finds them again.
+"""
+
+import hashlib
 import shutil
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from tqdm import tqdm
+
 from course.errors import CourseError
+from course.files import write_whole
 from course.syllabus import Lesson
+from grader.classroom import updating
+from grader.classroom.assignment import Paper
 from grader.classroom.folder import ClassFolder, write_if_changed
 from grader.classroom.grading import pools
-from grader.classroom.grading.results import Marked, Result
+from grader.classroom.grading.plan import files_of, keys, plan, refuse_wrong_download
+from grader.classroom.grading.results import Marked, Result, Results, dumps, load_marked
 from grader.classroom.grading.submission import Packet
-from grader.classroom.intake import Layout, Upload, take_in
-from grader.classroom.intake.instructor_edits import with_mends
-from grader.classroom.reporting.gradebook import open_book
-from grader.classroom.reporting.publishing import Publisher, bookkeeping
-from grader.classroom.reporting.student_grade import Standing
+from grader.classroom.history import Change
+from grader.classroom.intake import Intake, Layout, Upload, take_in
+from grader.classroom.intake.instructor_edits import contents, in_place_of, with_mends
+from grader.classroom.reporting import gradebook
+from grader.classroom.reporting.book import students
+from grader.classroom.reporting.publishing import bookkeeping
+from grader.classroom.reporting.student_grade import StudentGrade
+from grader.classroom.reporting.term import Term, read_term
 from grader.classroom.sandbox import walls
 from grader.classroom.sandbox.rules import Mode, Rules
 from grader.classroom.source_notebooks import prepare
+from grader.classroom.terminal import say
 from grader.workspace import find_workspace
-
-# An id of this form is safe as a folder's name on every system, and nbgrader may know it already.
-_PLAIN = re.compile(
-    r"(?!(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))[A-Za-z0-9][\w.@-]{0,60}(?<!\.)", re.A
-)
 
 
 @dataclass(frozen=True)
@@ -38,155 +46,189 @@ class Options:
     layout: Layout | None = None
     sandbox: Mode = "auto"
     force: bool = False
+    student: str | None = None  # all of the source is this student's upload
 
 
-def say(text: str) -> None:
-    """To standard error. Names come from students, and a control character would act."""
-    print("".join(c if c.isprintable() else " " for c in text), file=sys.stderr, flush=True)
+@dataclass
+class _Entry:
+    """An upload on its way to a result."""
+
+    upload: Upload
+    key: str
+    old: Result | None
+    layout: str
+    in_place: bool  # its files are in `submitted` already
+    stamps: list[str]
+    marked: Marked | None = None
 
 
-def _keys(uploads: tuple[Upload, ...], known: dict[str, tuple[str, str]]) -> Iterator[str]:
-    """Each student's id in the gradebook: their own where it can name a folder by itself."""
-    taken = {key.casefold(): key for key in known}
-    # A roster imported into nbgrader may give the LMS's id beside one of its own.
-    enrolled = {lms: key for key, (lms, _) in known.items() if _PLAIN.fullmatch(key)}
-    for upload in uploads:
-        own, safe = upload.student, upload.folder.name
-        if own not in known:
-            own = enrolled.get(own, own)
-        usable = _PLAIN.fullmatch(own) and taken.setdefault(own.casefold(), own) == own
-        # `ab` has no hash in its folder's name, so it needs one here if `Ab` came first.
-        yield own if usable else safe if safe != own else f"{safe}+{len(safe)}"
+@dataclass(frozen=True)
+class Graded:
+    before: Term
+    after: Term
+    grades: list[StudentGrade]  # of the download's students
 
 
-def _packet(upload: Upload) -> Packet:
-    files = {name: (upload.folder / name).read_bytes() for name in upload.files}
-    return Packet(upload.student, files, (upload.name,))
-
-
-class _Progress:
-    def __init__(self, total: int, settled: int) -> None:
-        self.total, self.settled = total, settled  # those needed no run, and took no time
-        self.done, self.shown = 0, 0.0
-        self.started = time.monotonic()
-
-    def step(self) -> None:
-        self.done += 1
-        now, last, terminal = time.monotonic(), self.done == self.total, sys.stderr.isatty()
-        if last or now - self.shown > (0.2 if terminal else 5):
-            self.shown = now
-            left = (now - self.started) / self.done * (self.total - self.done)
-            rest = f", about {left / 60:.0f} min left" if left > 90 and self.done > 4 else ""
-            line = f"Graded {self.settled + self.done} of {self.settled + self.total}{rest}"
-            redrawn = f"\r{line:50}" + "\n" * last
-            print(redrawn if terminal else f"{line}\n", end="", file=sys.stderr, flush=True)
+def _one_student(term: Term, lesson: Lesson, intake: Intake) -> Intake:
+    """An upload that came by another way, under the id that the class knows its student by."""
+    (upload,) = intake.uploads
+    if (student := term.find(upload.student)) is None:
+        return intake
+    owners = term.lessons[lesson].owners if lesson in term.lessons else {}
+    if (grade := student.grades.get(lesson)) and (
+        len(owners.get(grade.result.key, ())) < 2 or upload.student == grade.result.student
+    ):
+        return replace(intake, uploads=(in_place_of(upload, grade.result),))
+    id_, layout = term.roster.id_for_sheets(student.id), intake.layout
+    if not student.roster_id and any(g.result.layout == "moodle" for g in student.grades.values()):
+        id_, layout = student.name, "moodle"
+    return Intake(layout, (replace(upload, student=id_, name=student.name),))
 
 
 class _Batch:
-    def __init__(self, publisher: Publisher, source: Path, options: Options) -> None:
-        self.publisher, self.source, self.options = publisher, source.resolve(), options
-        self.folder, self.paper = publisher.folder, publisher.paper
-        self.stamps = self.paper.stamps()
-        self.warnings: list[str] = []
+    def __init__(self, folder: ClassFolder, paper: Paper, source: Path, options: Options) -> None:
+        self.folder, self.paper, self.options = folder, paper, options
+        self.source, self.stamps = source.resolve(), paper.stamps()
+        self.results = Results(folder, paper.lesson)
+        self.waiting = folder.state / "marked" / paper.lesson.stem
 
-    def _result(self, upload: Upload, key: str, marked: Marked) -> Result:
-        return Result(
-            upload.student,
-            key,
-            upload.name,
-            upload.digest,
-            self.stamps,
-            marked,
-            upload.submitted.isoformat() if upload.submitted else None,
-            upload.late,
-            list(upload.notes),
-            dict(upload.bookkeeping),
-            self.paper.maxima,
-            upload.original,
-        )
+    def _kept(self, key: str) -> Path:
+        return self.folder.of_student("submitted", key, self.paper.lesson)
 
-    def _kept(self, key: str) -> tuple[Path, bool]:
-        """A student's folder in `submitted`, and whether that is where the download is."""
-        kept = self.folder.of_student("submitted", key, self.paper.lesson)
-        return kept, kept.is_relative_to(self.source) or self.source.is_relative_to(kept)
+    def entries(self, intake: Intake) -> Iterator[_Entry]:
+        results = {result.key: result for result in self.results}
+        with gradebook.connect(self.folder) as db:
+            known = students(db)
+        for given, key in zip(intake.uploads, keys(intake, results, known)):
+            old, kept = results.get(key), self._kept(key)
+            in_place = kept.is_relative_to(self.source) or self.source.is_relative_to(kept)
+            upload = given if self.options.student else with_mends(given, old, kept, in_place)
+            same_attempt = old and (self.options.student or (in_place and upload is not given))
+            layout = old.layout if old and same_attempt else intake.layout
+            yield _Entry(upload, key, old, layout, in_place or upload is not given, self.stamps)
 
-    def current(self, upload: Upload, key: str) -> tuple[Upload, str]:
-        return with_mends(upload, self.publisher.results.load(key), *self._kept(key)), key
+    def _waiting_file(self, entry: _Entry) -> Path:
+        upload = entry.upload
+        basis = ascii([upload.student, upload.name, upload.digest, self.stamps, self.folder.limits])
+        return self.waiting / f"{hashlib.sha256(basis.encode()).hexdigest()[:32]}.json"
 
-    def is_done(self, upload: Upload, key: str) -> bool:
-        old = self.publisher.results.load(key)
-        if old is None:
-            return False
-        new = self._result(upload, key, old.marked)
-        if old.digest != new.digest and (old.submitted or "") > (new.submitted or "~"):
-            say(f"{upload.student} keeps the grade of a later attempt than this download's.")
-            return True
-        current = old.digest == new.digest and set(self.stamps).issubset(old.stamps)
-        if not current or old.marked.retry or self.options.force:
-            return False
-        if replace(new, stamps=old.stamps) != old:  # the same files, handed in again
-            self.finish(upload, key, old.marked)
-        return True
+    def settle_unchanged(self, entries: list[_Entry]) -> list[_Entry]:
+        """The entries that count. Those that need no run have their verdicts."""
+        counting = []
+        for entry in entries:
+            step = plan(entry.upload, entry.old, self.stamps, self.options.force)
+            if step == "ignore":
+                say(f"{entry.upload.student} keeps the grade of a later attempt than this one.")
+                continue
+            if step == "reuse" and entry.old:
+                entry.marked, entry.stamps = entry.old.marked, entry.old.stamps
+            else:
+                entry.marked = load_marked(self._waiting_file(entry))
+            counting.append(entry)
+        return counting
 
-    def finish(self, upload: Upload, key: str, marked: Marked) -> None:
-        result, old = self._result(upload, key, marked), self.publisher.results.load(key)
-        # Formgrader lists `submitted`, and there the instructor finds what needs review.
-        kept, in_place = self._kept(key)
-        if not (in_place or upload.original):
-            shutil.rmtree(kept, ignore_errors=True)
-            shutil.copytree(upload.folder, kept, dirs_exist_ok=True)
-            for name, text in bookkeeping(result).items():
-                write_if_changed(kept / name, text)
-        self.publisher.publish(result, resubmitted=bool(old and old.digest != result.digest))
-
-    def mark(self, todo: list[tuple[Upload, str]], settled: int) -> None:
+    def mark(self, todo: list[_Entry]) -> list[str]:
+        """Returns any warning about the sandbox."""
+        for entry in todo:
+            if entry.upload.problem:
+                entry.marked = Marked(problem=entry.upload.problem)
+        if not (to_run := [entry for entry in todo if entry.marked is None]):
+            return []
         options, paper = self.options, self.paper.dumps()
         hide = (self.folder.root, self.source, find_workspace())
         rules = Rules(self.folder.limits, options.sandbox, tuple(map(str, hide)))
         if options.scheduler:
             opened = pools.dask_pool(paper, rules, options.scheduler, options.jobs)
         else:
-            opened = pools.local_pool(
-                paper, rules, min(options.jobs or pools.default_jobs(), len(todo))
-            )
+            jobs = min(options.jobs or pools.default_jobs(), len(to_run))
+            opened = pools.local_pool(paper, rules, jobs)
         with opened as pool:
             if pool.obstacles and options.sandbox == "require":
                 raise CourseError(f"A sandbox is required, but {pool.obstacles[0]}.")
-            self.warnings = [walls.warning(reason) for reason in pool.obstacles[:1]]
-            say(self.warnings[0] if self.warnings else "Each runs in a bubblewrap sandbox.")
-            progress = _Progress(len(todo), settled)
-            for (upload, key), marked in pool.mark((one, _packet(one[0])) for one in todo):
-                self.finish(upload, key, marked)
-                progress.step()
+            warnings = [walls.warning(reason) for reason in pool.obstacles[:1]]
+            say(warnings[0] if warnings else "Each runs in a bubblewrap sandbox.")
+            packets = (
+                (one, Packet(one.upload.student, files_of(one.upload), (one.upload.name,)))
+                for one in to_run
+            )
+            for entry, marked in tqdm(
+                pool.mark(packets),
+                total=len(todo),
+                initial=len(todo) - len(to_run),
+                bar_format="Graded {n} of {total}, {remaining} left",
+                mininterval=0.2 if sys.stderr.isatty() else 5,
+                smoothing=0,
+            ):
+                entry.marked = marked
+                if not marked.retry:
+                    write_whole(self._waiting_file(entry), dumps(marked))
+        return warnings
+
+    def store(self, change: Change, entry: _Entry) -> None:
+        assert entry.marked
+        upload, kept, old = entry.upload, self._kept(entry.key), entry.old
+        result = Result(
+            student=upload.student,
+            key=entry.key,
+            name=upload.name,
+            digest=upload.digest,
+            stamps=entry.stamps,
+            marked=entry.marked,
+            submitted=upload.submitted.isoformat() if upload.submitted else None,
+            late=upload.late,
+            intake_notes=list(upload.notes),
+            bookkeeping=dict(upload.bookkeeping),
+            maxima=old.maxima if old and old.marked == entry.marked else self.paper.maxima,
+            original=upload.original,
+            layout=entry.layout,
+            attempt=upload.attempt,
+            origin=upload.origin,
+        )
+        found = contents(kept)
+        if not entry.in_place:  # formgrader lists `submitted`, and there an upload is mended
+            for name, text in bookkeeping(result).items():
+                write_if_changed(upload.folder / name, text)
+            if found != (found := contents(upload.folder)) or not kept.exists():
+                change.move_in(upload.folder, kept)
+        change.write(self.results.path(entry.key), dumps(replace(result, kept=found)))
+
+
+def grade_download(folder: ClassFolder, lesson: Lesson, source: Path, options: Options) -> Graded:
+    work = folder.state / "intake"
+    with ExitStack() as stack:
+        stack.enter_context(updating.at_work(folder))
+        stack.callback(shutil.rmtree, work, ignore_errors=True)
+        intake = take_in(
+            source, work, assignment=lesson.stem, layout=options.layout, student=options.student
+        )
+        refuse_wrong_download(intake, lesson, source)
+        batch = _Batch(folder, prepare(folder, lesson), source, options)
+        before = read_term(folder)
+        if options.student:
+            intake = _one_student(before, lesson, intake)
+        everyone = list(batch.entries(intake))
+        counting = batch.settle_unchanged(everyone)
+        todo = [entry for entry in counting if entry.marked is None]
+        say(
+            f"Lesson {lesson.number}, {intake.layout} layout: {len(everyone)} handed in, "
+            f"{len(everyone) - len(todo)} unchanged, {len(todo)} to grade.",
+            *intake.notes,
+        )
+        notes = (lesson, [*batch.mark(todo), *intake.notes])
+
+        def store(change: Change) -> None:
+            for entry in counting:
+                batch.store(change, entry)
+
+        summary = f"grading {source.name} for lesson {lesson.number}"
+        after = updating.apply(folder, summary, store, notes=notes)
+        shutil.rmtree(batch.waiting, ignore_errors=True)
+    by_key = {grade.result.key: grade for grade in after.lessons[lesson].grades}
+    return Graded(before, after, [by_key[entry.key] for entry in everyone])
 
 
 def grade(
     folder: ClassFolder, lesson: Lesson, source: Path, options: Options
-) -> Iterator[Standing]:
-    """Grade a download, and then yield where each of its students stands."""
-    work = folder.state / "intake"
-    with ExitStack() as stack:
-        stack.enter_context(folder.locked())
-        stack.callback(shutil.rmtree, work, ignore_errors=True)
-        intake = take_in(source, work, assignment=lesson.stem, layout=options.layout)
-        book = stack.enter_context(open_book(folder, prepare(folder, lesson)))
-        publisher = Publisher(folder, book)
-        batch = _Batch(publisher, source, options)
-        everyone = list(map(batch.current, intake.uploads, _keys(intake.uploads, book.students())))
-        changed = [one for one in everyone if not batch.is_done(*one)]
-        say(
-            f"Lesson {lesson.number}, {intake.layout} layout: {len(everyone)} handed in, "
-            f"{len(everyone) - len(changed)} unchanged, {len(changed)} to grade."
-        )
-        for note in intake.notes:
-            say(note)
-        for upload, key in changed:
-            if upload.problem:
-                batch.finish(upload, key, Marked(problem=upload.problem))
-        if todo := [one for one in changed if not one[0].problem]:
-            batch.mark(todo, len(changed) - len(todo))
-        publisher.refresh([*batch.warnings, *intake.notes])
-        for _, key in everyone:
-            result = publisher.results.load(key)
-            assert result
-            yield publisher.standing(result)
+) -> Iterator[StudentGrade]:
+    """Grade a download, and then yield the grade of each of its students."""
+    yield from grade_download(folder, lesson, source, options).grades

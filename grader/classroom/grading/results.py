@@ -1,5 +1,6 @@
-"""What grading found, one file for each student. A file that exists is work that is done."""
+"""What grading found, one file for each student."""
 
+import hashlib
 import json
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
@@ -16,6 +17,7 @@ from grader.classroom.assignment import QUIZ, Paper
 from grader.classroom.folder import ClassFolder
 
 VERSION = 1
+_UNUSABLE = (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError)
 
 
 @dataclass(frozen=True)
@@ -75,11 +77,12 @@ class Result:
     late: bool | None = None
     intake_notes: list[str] = field(default_factory=list)
     bookkeeping: dict[str, str] = field(default_factory=dict)
-    maxima: dict[str, float] = field(default_factory=dict)  # behind the gradebook's scores
+    maxima: dict[str, float] = field(default_factory=dict)  # the points when it was marked
     original: str = ""  # `Upload.original`
     layout: str = ""  # of the download
     attempt: int | None = None  # `Upload.attempt`
     origin: str = ""  # `Upload.origin`
+    kept: str = ""  # `contents` of the student's folder in `submitted`
 
 
 def _verdict(data: dict[str, Any]) -> Verdict:
@@ -87,29 +90,57 @@ def _verdict(data: dict[str, Any]) -> Verdict:
     return Verdict(**{**data, "rows": rows})
 
 
-class Results:
-    def __init__(self, folder: ClassFolder, lesson: Lesson) -> None:
-        self.folder = folder.state / "results" / lesson.stem
+def dumps(record: Result | Marked) -> str:
+    return json.dumps({"version": VERSION, **asdict(record)})
 
-    def _path(self, key: str) -> Path:
+
+def _fields(text: bytes, path: Path) -> dict[str, Any]:
+    data: dict[str, Any] = json.loads(text)
+    if data.pop("version") > VERSION:
+        raise CourseError(f"{path} is from a newer Token School. Update it.")
+    return data
+
+
+def _marked(data: dict[str, Any]) -> Marked:
+    data["verdicts"] = {name: _verdict(v) for name, v in data["verdicts"].items()}
+    data["quiz"] = [Question(**question) for question in data["quiz"]]
+    return Marked(**data)
+
+
+def load_marked(path: Path) -> Marked | None:
+    try:
+        return _marked(_fields(path.read_bytes(), path))
+    except _UNUSABLE:
+        return None
+
+
+class Results:
+    """A result that is missing or damaged is left out: that upload is then graded again."""
+
+    def __init__(self, folder: ClassFolder, lesson: Lesson) -> None:
+        self.folder = folder.results(lesson)
+
+    def path(self, key: str) -> Path:
         return self.folder / f"{key}.json"
 
     def save(self, result: Result) -> None:
-        write_whole(self._path(result.key), json.dumps({"version": VERSION, **asdict(result)}))
+        write_whole(self.path(result.key), dumps(result))
+
+    def _read(self, path: Path) -> tuple[Result, str] | None:
+        try:
+            data = _fields(text := path.read_bytes(), path)
+            result = Result(**{**data, "marked": _marked(data["marked"])})
+        except _UNUSABLE:
+            return None
+        return result, hashlib.sha256(text).hexdigest()[:16]
 
     def load(self, key: str) -> Result | None:
-        """None if there is no result or it is damaged: the upload is then graded again."""
-        try:
-            data = json.loads(self._path(key).read_bytes())
-            if data.pop("version") > VERSION:
-                raise CourseError(f"{self._path(key)} is from a newer Token School. Update it.")
-            marked = data["marked"]
-            marked["verdicts"] = {name: _verdict(v) for name, v in marked["verdicts"].items()}
-            marked["quiz"] = [Question(**question) for question in marked["quiz"]]
-            return Result(**{**data, "marked": Marked(**marked)})
-        except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
-            return None
+        return found[0] if (found := self._read(self.path(key))) else None
+
+    def with_fingerprints(self) -> Iterator[tuple[Result, str]]:
+        """Each result, with a text that changes whenever it does."""
+        paths = sorted(self.folder.glob("*.json"), key=lambda path: path.stem)
+        return filter(None, map(self._read, paths))
 
     def __iter__(self) -> Iterator[Result]:
-        keys = sorted(path.stem for path in self.folder.glob("*.json"))
-        return filter(None, map(self.load, keys))
+        return (result for result, _ in self.with_fingerprints())

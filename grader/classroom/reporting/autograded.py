@@ -7,7 +7,7 @@ from typing import Any
 from grader import cells
 from grader.checking import report
 from grader.classroom.assignment import QUIZ, Cell
-from grader.classroom.reporting.student_grade import Standing
+from grader.classroom.reporting.student_grade import StudentGrade
 from grader.running.reading import defined_in
 
 
@@ -27,8 +27,8 @@ def _cell(kind: str, source: str, grade_id: str = "", **marks: Any) -> Cell:
     return cell
 
 
-def _answers(standing: Standing) -> list[Cell]:
-    marked = standing.result.marked
+def _answers(grade: StudentGrade) -> list[Cell]:
+    marked = grade.result.marked
     written = [text for text in marked.written.values() if text]
     own = [
         _cell("code", source) if kind == "code" else _cell("markdown", _text(source))
@@ -41,9 +41,9 @@ def _answers(standing: Standing) -> list[Cell]:
         if cell["cell_type"] == "code"
         for name in defined_in(cell["source"])
     }
-    verdicts = {verdict.name: verdict for verdict, _, _ in standing.exercises()}
+    verdicts = {verdict.name: verdict for verdict, _, _ in grade.exercises()}
     after: dict[int, list[Cell]] = {}
-    for name, most in standing.paper.points.items():
+    for name, most in grade.paper.points.items():
         at = last.get(name, len(own))
         if at < len(own) and not own[at]["metadata"]:
             own[at] = _cell("code", own[at]["source"], name, solution=True)
@@ -63,9 +63,9 @@ def _answers(standing: Standing) -> list[Cell]:
     return [c for at in range(len(own) + 1) for c in (*own[at : at + 1], *after.get(at, ()))]
 
 
-def _by_hand(standing: Standing) -> list[Cell]:
-    found, marked = [], standing.result.marked
-    for question in standing.paper.written:
+def _by_hand(grade: StudentGrade) -> list[Cell]:
+    found, marked = [], grade.result.marked
+    for question in grade.paper.written:
         name, points = question.grade_id, question.points
         if question.stub is None:
             found.append(_cell("markdown", _text(question.prompt), name, task=True, points=points))
@@ -77,20 +77,21 @@ def _by_hand(standing: Standing) -> list[Cell]:
         source = answer if kind == "code" else _text(answer or "(No answer.)")
         found.append(_cell("markdown", question.prompt))
         found.append(_cell(kind, source, name, grade=True, solution=True, points=points))
-    if points := standing.paper.quiz_points:
+    if points := grade.paper.quiz_points:
         replies = "\n".join(f"{q.question}: {q.reply!r}, {q.status}" for q in marked.quiz)
         source = f"## Graded quiz\n\n{_text(replies)}"
         found.append(_cell("markdown", source, QUIZ, task=True, locked=True, points=points))
     return found
 
 
-def autograded_notebook(standing: Standing) -> str:
-    result, lesson = standing.result, standing.paper.lesson
+def autograded_notebook(grade: StudentGrade) -> str:
+    result, lesson = grade.result, grade.paper.lesson
     marked = result.marked
     about = f"Needs review: {marked.problem}" if marked.problem else f"Graded from {marked.file}."
-    notes = "\n".join([about, *marked.flags, *marked.notes, *result.intake_notes])
+    # Formgrader's Generate Feedback shows this notebook to the student, so it has no flags in it.
+    notes = "\n".join([about, *marked.by_hand.values(), *marked.notes])
     heading = _cell("markdown", f"# {lesson.number}. {lesson.title}\n\n{_text(notes)}")
-    body = [heading, *_answers(standing), *_by_hand(standing)]
+    body = [heading, *_answers(grade), *_by_hand(grade)]
     metadata = {
         "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
         "language_info": {"name": "python"},

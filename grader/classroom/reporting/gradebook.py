@@ -1,55 +1,64 @@
-"""nbgrader's gradebook. nbgrader makes its tables and its assignments; this fills in submissions.
+"""nbgrader's gradebook as a file: making it, its assignments, and a backup of it.
 
-It speaks SQL, since nbgrader's own classes work out every total of the class on each look-up,
+This speaks SQL, since nbgrader's own classes work out every total of the class on each look-up,
 which makes the time for a student grow with the size of the class.
 """
 
 import sqlite3
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
+from typing import Any
 
 from course.errors import CourseError
 from course.syllabus import Lesson
-from grader.classroom.assignment import Paper
+from grader.aliases import old_names
+from grader.classroom.assignment import QUIZ
 from grader.classroom.folder import ClassFolder
-from grader.classroom.grading.results import Result
+
+OWN_TABLE = "token_school_1"  # the number is its format's version
 
 _NOTEBOOK = """SELECT notebook.id, assignment.id FROM notebook
     JOIN assignment ON assignment.id = notebook.assignment_id
     WHERE assignment.name = ? AND notebook.name = ?"""
-_SUBMISSION = """SELECT submitted_notebook.id FROM submitted_assignment
-    JOIN submitted_notebook ON submitted_notebook.assignment_id = submitted_assignment.id
-    WHERE submitted_assignment.assignment_id = ? AND student_id = ? AND notebook_id = ?"""
 
-
-@dataclass(frozen=True)
-class Grade:
-    auto: float | None = None
-    manual: float | None = None
-    extra: float | None = None
-    unconfirmed: bool = False  # the manual score was given to an earlier upload
-
-    @property
-    def points(self) -> float | None:
-        score = self.auto if self.manual is None else self.manual
-        return None if score is None else score + (self.extra or 0)
+__getattr__ = old_names(__name__)
 
 
 @contextmanager
-def _connect(folder: ClassFolder) -> Iterator[sqlite3.Connection]:
+def connect(folder: ClassFolder) -> Iterator[sqlite3.Connection]:
+    """One transaction, which formgrader has to wait for."""
     try:
-        with closing(sqlite3.connect(folder.gradebook, timeout=60)) as db:
+        with closing(sqlite3.connect(folder.gradebook, timeout=60)) as db, db:
+            db.execute("BEGIN IMMEDIATE")
             yield db
     except sqlite3.Error as error:
         raise CourseError(f"{folder.gradebook} cannot be used: {error}.") from error
 
 
-def _ids(db: sqlite3.Connection, lesson: Lesson) -> tuple[str, str] | None:
-    made = db.execute("SELECT 1 FROM sqlite_master WHERE name = 'notebook'").fetchone()
-    return db.execute(_NOTEBOOK, [lesson.stem] * 2).fetchone() if made else None
+def execute(folder: ClassFolder, statement: str, parameters: Sequence[object] = ()) -> list[Any]:
+    with connect(folder) as db:
+        return db.execute(statement, parameters).fetchall()
+
+
+def insert(db: sqlite3.Connection, table: str, **values: object) -> str:
+    values = {"id": uuid.uuid4().hex, **values}
+    marks = ", ".join("?" * len(values))
+    statement = f"INSERT OR IGNORE INTO {table} ({', '.join(values)}) VALUES ({marks})"
+    db.execute(statement, list(values.values()))
+    return str(values["id"])
+
+
+def _has_table(db: sqlite3.Connection, name: str) -> bool:
+    return bool(db.execute("SELECT 1 FROM sqlite_master WHERE name = ?", [name]).fetchone())
+
+
+def ids_of(db: sqlite3.Connection, lesson: Lesson) -> tuple[str, str] | tuple[None, None]:
+    """The ids of a lesson's notebook and of its assignment."""
+    found = _has_table(db, "notebook") and db.execute(_NOTEBOOK, [lesson.stem] * 2).fetchone()
+    return found or (None, None)
 
 
 def create(folder: ClassFolder) -> None:
@@ -63,147 +72,105 @@ def create(folder: ClassFolder) -> None:
     from nbgrader.dbutil import ALEMBIC_DIR
     from sqlalchemy import URL, create_engine
 
-    with _connect(folder) as db, db:
-        if db.execute("SELECT 1 FROM sqlite_master").fetchone():
+    with connect(folder) as db:
+        if _has_table(db, "alembic_version"):
             return
-        engine = create_engine(URL.create("sqlite", database=str(folder.gradebook)))
-        Base.metadata.create_all(engine)
-        engine.dispose()
+    engine = create_engine(URL.create("sqlite", database=str(folder.gradebook)))
+    Base.metadata.create_all(engine)
+    engine.dispose()
+    with connect(folder) as db:
         db.execute("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL)")
         version = ScriptDirectory(ALEMBIC_DIR).get_current_head()
         db.execute("INSERT INTO alembic_version VALUES (?)", [version])
 
 
-def knows(folder: ClassFolder, lesson: Lesson) -> bool:
-    with _connect(folder) as db:
-        return _ids(db, lesson) is not None
+def maxima(folder: ClassFolder, lesson: Lesson) -> dict[str, float]:
+    """The points that the gradebook has for a lesson, by grade id."""
+    query = """SELECT name, max_score FROM base_cell JOIN (SELECT id, max_score FROM grade_cells
+        UNION SELECT id, max_score FROM task_cells) USING (id) WHERE notebook_id = ?"""
+    with connect(folder) as db:
+        notebook, _ = ids_of(db, lesson)
+        return dict(db.execute(query, [notebook])) if notebook else {}
 
 
 def cells_in_use(folder: ClassFolder, lesson: Lesson) -> set[str]:
     """The grade ids of a lesson that has submissions; otherwise none."""
     if not folder.gradebook.exists():
         return set()
-    with _connect(folder) as db:
-        notebook = (_ids(db, lesson) or [None])[:1]
-        if not notebook[0]:
-            return set()
-        query = """SELECT name FROM source_cell WHERE notebook_id = ? AND EXISTS
-            (SELECT 1 FROM submitted_notebook WHERE notebook_id = source_cell.notebook_id)"""
-        return {name for (name,) in db.execute(query, notebook)}
+    query = """SELECT name FROM source_cell WHERE notebook_id = ? AND EXISTS
+        (SELECT 1 FROM submitted_notebook WHERE notebook_id = source_cell.notebook_id)"""
+    with connect(folder) as db:
+        notebook, _ = ids_of(db, lesson)
+        return {name for (name,) in db.execute(query, [notebook])} if notebook else set()
 
 
-class Book:
-    """One lesson's part of the gradebook."""
-
-    def __init__(self, db: sqlite3.Connection, paper: Paper) -> None:
-        self.db, self.paper = db, paper
-        if (ids := _ids(db, paper.lesson)) is None:
-            raise CourseError(f"The gradebook has no assignment {paper.lesson.stem}.")
-        self.notebook, self.assignment = ids
-        query = "SELECT name, id, type FROM base_cell WHERE notebook_id = ?"
-        found = db.execute(query, [self.notebook]).fetchall()
-        self._graded = {name: id_ for name, id_, kind in found if kind != "SolutionCell"}
-        self._commented = [(name, id_) for name, id_, kind in found if kind != "GradeCell"]
-
-    def _submission(self, key: str) -> str | None:
-        row = self.db.execute(_SUBMISSION, [self.assignment, key, self.notebook]).fetchone()
-        return row[0] if row else None
-
-    def _insert(self, table: str, **values: object) -> None:
-        values = {"id": uuid.uuid4().hex, **values}
-        marks = ", ".join("?" * len(values))
-        statement = f"INSERT OR IGNORE INTO {table} ({', '.join(values)}) VALUES ({marks})"
-        self.db.execute(statement, list(values.values()))
-
-    def _enrol(self, result: Result) -> str:
-        """The id of the student's notebook, with a row for each of its grades and comments."""
-        self._insert("student", id=result.key)
-        self.db.execute(
-            "UPDATE student SET last_name = coalesce(last_name, ?), "
-            "lms_user_id = coalesce(lms_user_id, ?) WHERE id = ?",
-            [
-                _inert(result.name) if result.name != result.key else None,
-                _inert(result.student),
-                result.key,
-            ],
-        )
-        self._insert("submitted_assignment", assignment_id=self.assignment, student_id=result.key)
-        where = "WHERE assignment_id = ? AND student_id = ?"
-        who = [self.assignment, result.key]
-        time = result.submitted and datetime.fromisoformat(result.submitted)
-        stamp = time.isoformat(" ", "microseconds") if time else None
-        self.db.execute(f"UPDATE submitted_assignment SET timestamp = ? {where}", [stamp, *who])
-        (parent,) = self.db.execute(f"SELECT id FROM submitted_assignment {where}", who).fetchone()
-        self._insert(
-            "submitted_notebook", assignment_id=parent, notebook_id=self.notebook, flagged=False
-        )
-        notebook = self._submission(result.key)
-        assert notebook
-        for cell in self._graded.values():
-            self._insert("grade", notebook_id=notebook, cell_id=cell, needs_manual_grade=False)
-        for _, cell in self._commented:
-            self._insert("comment", notebook_id=notebook, cell_id=cell)
-        return notebook
-
-    def record(self, result: Result, resubmitted: bool = False) -> None:
-        """Write the automatic scores. Manual scores, extra credit and comments are not touched."""
-        scores = result.marked.auto_scores(self.paper)
-        with self.db:
-            notebook = self._enrol(result)
-            self.db.executemany(
-                """UPDATE grade SET auto_score = :score, needs_manual_grade = CASE
-                    WHEN manual_score IS NULL THEN :score IS NULL
-                    ELSE needs_manual_grade OR :again END
-                WHERE cell_id = :cell AND notebook_id = :notebook""",
-                [
-                    {
-                        "score": scores.get(n, 0),
-                        "again": resubmitted,
-                        "cell": c,
-                        "notebook": notebook,
-                    }
-                    for n, c in self._graded.items()
-                ],
+def set_quiz_cell(folder: ClassFolder, lesson: Lesson, present: bool) -> None:
+    """Add or remove the quiz's cell, which nbgrader will not do once there are submissions."""
+    with connect(folder) as db:
+        cell = {"name": QUIZ, "notebook_id": ids_of(db, lesson)[0]}
+        if present:
+            task = insert(db, "base_cell", type="TaskCell", **cell)
+            insert(db, "task_cells", id=task, max_score=0, cell_type="markdown")
+            insert(db, "source_cell", cell_type="markdown", locked=True, **cell)
+            return
+        where = "WHERE name = :name AND notebook_id = :notebook_id"
+        for table, column in (("grade", "cell_id"), ("comment", "cell_id"), ("task_cells", "id")):
+            db.execute(
+                f"DELETE FROM {table} WHERE {column} IN (SELECT id FROM base_cell {where})", cell
             )
-
-    def grades(self, key: str) -> dict[str, Grade]:
-        """By grade id. Empty if the student has no submission."""
-        query = """SELECT auto_score, manual_score, extra_credit, needs_manual_grade
-            AND manual_score IS NOT NULL FROM grade WHERE cell_id = ? AND notebook_id = ?"""
-        notebook = self._submission(key)
-        return {
-            name: Grade(*row)
-            for name, cell in self._graded.items()
-            for row in self.db.execute(query, [cell, notebook]).fetchall()
-        }
-
-    def comments(self, key: str) -> dict[str, str]:
-        query = "SELECT manual_comment FROM comment WHERE cell_id = ? AND notebook_id = ?"
-        notebook = self._submission(key)
-        return {
-            name: text
-            for name, cell in self._commented
-            for (text,) in self.db.execute(query, [cell, notebook]).fetchall()
-            if text
-        }
-
-    def submitters(self) -> list[str]:
-        query = "SELECT student_id FROM submitted_assignment WHERE assignment_id = ? ORDER BY 1"
-        return [key for (key,) in self.db.execute(query, [self.assignment])]
-
-    def students(self) -> dict[str, tuple[str, str]]:
-        """Everyone in the class by key: their id in the LMS, and their name."""
-        rows = self.db.execute("SELECT id, lms_user_id, first_name, last_name FROM student")
-        return {key: (lms or key, " ".join(filter(None, names))) for key, lms, *names in rows}
+        for table in ("base_cell", "source_cell"):
+            db.execute(f"DELETE FROM {table} {where}", cell)
 
 
-def _inert(text: str) -> str:
-    """Formgrader puts a name into its pages as it stands, markup and all."""
-    text = text.encode("utf-8", "replace").decode()
-    return text.translate(str.maketrans('<>"', "‹›”"))[:128]
+def lost_lessons(folder: ClassFolder) -> list[Lesson]:
+    """The graded lessons of which the gradebook has no trace, as when it has been deleted."""
+    graded = [lesson for lesson in folder.lessons if any(folder.results(lesson).glob("*.json"))]
+    if not graded or not folder.gradebook.exists():
+        return graded
+    try:
+        with closing(sqlite3.connect(folder.gradebook, timeout=60)) as db:
+            query = f"SELECT DISTINCT lesson FROM {OWN_TABLE}"
+            known = {stem for (stem,) in db.execute(query)} if _has_table(db, OWN_TABLE) else set()
+    except sqlite3.OperationalError as error:
+        raise CourseError(f"{folder.gradebook} cannot be used: {error}.") from error
+    except sqlite3.DatabaseError:  # damaged
+        return graded
+    return [one for one in graded if one.stem not in known and not cells_in_use(folder, one)]
 
 
-@contextmanager
-def open_book(folder: ClassFolder, paper: Paper) -> Iterator[Book]:
-    with _connect(folder) as db:
-        yield Book(db, paper)
+def _copy(source: Path, target: Path) -> None:
+    draft = target.with_name(f".{target.name}.tmp")
+    draft.unlink(missing_ok=True)
+    try:
+        with (
+            closing(sqlite3.connect(source, timeout=60)) as a,
+            closing(sqlite3.connect(draft)) as b,
+        ):
+            a.backup(b)
+    except sqlite3.Error as error:
+        raise CourseError(f"{source} cannot be copied to {target}: {error}.") from error
+    draft.replace(target)
+
+
+def back_up(folder: ClassFolder) -> None:
+    backup = folder.backup
+    if not backup.exists() or backup.stat().st_mtime <= folder.gradebook.stat().st_mtime:
+        _copy(folder.gradebook, backup)
+
+
+def what_is_lost(folder: ClassFolder) -> str:
+    """What restoring the gradebook cannot bring back."""
+    things = "marks by hand, comments, due dates and extensions"
+    if not folder.backup.exists():
+        return f"All {things} are lost, as Token School has no backup yet."
+    time = datetime.fromtimestamp(folder.backup.stat().st_mtime)
+    return f"The backup is from {time:%Y-%m-%d %H:%M}. Later {things} are lost."
+
+
+def restore(folder: ClassFolder) -> None:
+    """Put the backup in the gradebook's place. What stood there goes into the history."""
+    if folder.gradebook.exists():
+        folder.history.mkdir(exist_ok=True)
+        folder.gradebook.replace(folder.history / f"gradebook-{datetime.now():%Y%m%d-%H%M%S}.db")
+    if folder.backup.exists():
+        _copy(folder.backup, folder.gradebook)

@@ -1,10 +1,10 @@
-"""A student's feedback and the class report, as pages that need no script and no network."""
+"""A student's feedback, a lesson's report and the term, as pages with no script and no network."""
 
+import hashlib
 import math
 import statistics
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from functools import cache
 from urllib.parse import quote
 
@@ -14,10 +14,23 @@ from markupsafe import Markup
 from grader import catalog, cells
 from grader.checking import report
 from grader.classroom.assignment import QUIZ, Paper, tidy
-from grader.classroom.folder import TEMPLATES
-from grader.classroom.reporting.student_grade import Standing
+from grader.classroom.folder import TEMPLATES, ClassFolder
+from grader.classroom.reporting.student_grade import StudentGrade
+from grader.classroom.reporting.teaching import exercise_topics, quiz_topics
 
-_MOST_BARS = 21
+_MOST_BARS = 14
+_SHARES = {  # of a class, in an exercise
+    "passed": ("passed", "0,158,115"),
+    "failed": ("wrong here", "213,94,0"),
+    "timed_out": ("timed out here", "204,121,167"),
+    "earlier": ("lost through an earlier exercise", "230,159,0"),
+    "not_started": ("not started", "128,128,128"),
+}
+
+
+def _feedback_link(grade: StudentGrade) -> str:
+    stem = grade.paper.lesson.stem
+    return f"../feedback/{quote(grade.result.key)}/{stem}/{stem}.html"
 
 
 @cache
@@ -33,37 +46,28 @@ def _pages() -> Environment:
     pages.filters.update(
         sentence=lambda text: Markup(report.sentence_html(text)),
         verdict=lambda verdict: Markup(report.as_html(verdict)),
+        quiz_text=lambda text: Markup(f'<div class="question">{report.sentence_html(text)}</div>'),
         points=lambda points: f"{tidy(round(points, 2))}",
         section=catalog.section_of,
         check_id=cells.check_grade_id,
+        feedback_link=_feedback_link,
     )
     return pages
 
 
-def feedback_page(standing: Standing, comments: Mapping[str, str]) -> str:
-    page = _pages().get_template("feedback.html")
-    return page.render(s=standing, lesson=standing.paper.lesson, comments=comments, QUIZ=QUIZ)
+@cache
+def layout_digest() -> str:
+    """Changes when an update of the course changes how a page looks."""
+    texts = [path.read_bytes() for path in sorted(TEMPLATES.glob("*.html"))]
+    return hashlib.sha256(b"".join(texts)).hexdigest()
 
 
-@dataclass
-class _Tally:
-    """An exercise or a quiz question, across the class."""
-
-    section: str = ""
-    statuses: Counter[str] = field(default_factory=Counter)
-    mistakes: Counter[str] = field(default_factory=Counter)
-    says: dict[str, str] = field(default_factory=dict)
+def render(template: str, **values: object) -> str:
+    return _pages().get_template(template).render(**values)
 
 
-@dataclass(frozen=True)
-class _Row:
-    student: str
-    name: str
-    link: str
-    points: float | None
-    held: str
-    flags: list[str]
-    notes: list[str]
+def feedback_page(grade: StudentGrade, comments: Mapping[str, str]) -> str:
+    return render("feedback.html", s=grade, lesson=grade.paper.lesson, comments=comments, QUIZ=QUIZ)
 
 
 def _spread(scores: list[float], most: float) -> list[tuple[str, int]]:
@@ -72,45 +76,29 @@ def _spread(scores: list[float], most: float) -> list[tuple[str, int]]:
     width = max(1, math.ceil((top + 1) / _MOST_BARS))
     counts = Counter(int(max(score, 0) // width) for score in scores)
     starts = range(0, int(top) + 1, width)
-    return [(f"{start}{'+' * (width > 1)}", counts[start // width]) for start in starts]
+    return [(f"{start}+" if width > 1 else str(start), counts[start // width]) for start in starts]
 
 
-def class_report(paper: Paper, standings: Iterable[Standing], notes: Iterable[str] = ()) -> str:
-    """`standings` is read once and not kept, so a large class need not fit in memory."""
-    exercises = {name: _Tally(catalog.section_of(name)) for name in paper.points}
-    questions: dict[str, _Tally] = defaultdict(_Tally)
-    rows = []
-    for s in standings:
-        result, marked = s.result, s.result.marked
-        link = f"../feedback/{quote(result.key)}/{paper.lesson.stem}/{paper.lesson.stem}.html"
-        remarks = ["Late."] * bool(result.late) + marked.notes + result.intake_notes
-        rows.append(_Row(result.student, result.name, link, s.points, s.held, s.flags, remarks))
-        for verdict, _, _ in s.exercises():
-            tally = exercises[verdict.name]
-            tally.statuses[verdict.status] += 1
-            if verdict.mistake:
-                tally.mistakes[verdict.mistake] += 1
-                tally.says[verdict.mistake] = verdict.advice
-        for question in marked.quiz if paper.quiz_points else ():
-            tally = questions[question.question]
-            tally.section = question.section
-            tally.statuses[question.status] += 1
-            tally.mistakes.update({belief for belief, _ in question.misconceptions})
-    scores = [row.points for row in rows if row.points is not None]
-    return (
-        _pages()
-        .get_template("report.html")
-        .render(
-            paper=paper,
-            lesson=paper.lesson,
-            rows=rows,
-            scores=scores,
-            median=statistics.median(scores or [0]),
-            mean=statistics.fmean(scores or [0]),
-            spread=_spread(scores, paper.max_points),
-            exercises=exercises,
-            questions=questions,
-            statuses=report.STATUSES,
-            notes=list(notes),
-        )
+def class_report(
+    paper: Paper,
+    grades: Sequence[StudentGrade],
+    notes: Sequence[str] = (),
+    folder: ClassFolder | None = None,
+) -> str:
+    grades = list(grades)
+    scores = [grade.final for grade in grades if grade.final is not None]
+    return render(
+        "report.html",
+        paper=paper,
+        lesson=paper.lesson,
+        grades=grades,
+        scores=scores,
+        median=statistics.median(scores or [0]),
+        mean=statistics.fmean(scores or [0]),
+        spread=_spread(scores, paper.max_points),
+        exercises=exercise_topics(paper, grades),
+        questions=quiz_topics(paper, grades),
+        shares=_SHARES,
+        notes=notes,
+        jupyter=(folder or ClassFolder).jupyter.rstrip("/"),
     )
