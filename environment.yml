@@ -6,6 +6,7 @@ channels:
 dependencies:
   - python>=3.11,<3.15
   - alembic>=1.13,<2
+  - babel>=2.10,<3
   - filelock>=3.15,<5
   - huggingface_hub>=1.0,<3
   - ipykernel>=6.29,<8
@@ -33,6 +34,7 @@ dependencies:
   - pytorch>=2.6,<3
   - tqdm>=4.66,<5
   - traitlets>=5.14,<6
+  - python-tzdata
   - pip
   - pip:
       - --editable .

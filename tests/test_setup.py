@@ -16,7 +16,7 @@ from packaging.utils import canonicalize_name
 from course.syllabus import ROOT
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-CONDA_NAMES = {"matplotlib-base": "matplotlib", "pytorch": "torch"}
+CONDA_NAMES = {"python-tzdata": "tzdata", "matplotlib-base": "matplotlib", "pytorch": "torch"}
 
 # Found ahead of the real pip, because `python -m` looks in the current folder first.
 PIP = """

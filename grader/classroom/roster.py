@@ -117,7 +117,7 @@ class Roster:
     def learn(
         self, sheet: Sheet, lesson: Lesson | None, results: Sequence[Result], id_column: int | None
     ) -> None:
-        """Add and update the sheet's people. A Moodle worksheet is for `lesson` and its `results`."""
+        """Add and update the sheet's people. A Moodle worksheet is for `lesson` and `results`."""
         listed = listed_in(sheet)
         if id_column is not None:
             (chosen,) = listed_in(sheet, id_column)[0].ids
@@ -147,7 +147,7 @@ class Roster:
 
 
 def _lasting_ids(listed: Sequence[Listed]) -> list[str]:
-    """For each row, the first of its ids that will be the same in the next sheet, and no other's."""
+    """For each row, its first id that will be the same in the next sheet, and is no other's."""
     options = [
         [*(text for heading, text in one.ids.items() if heading != PARTICIPANT), one.name]
         for one in listed

@@ -124,6 +124,7 @@ def _write_autograders(folder: ClassFolder, lessons: list[Lesson], output: Path 
         write_whole(path, gradescope.autograder_zip(paper, folder.limits))
         worth = paper.max_points - sum(question.points for question in paper.written)
         show(f"Wrote {path}. Set the autograder's points to {worth:g}.")
+        show(*gradescope.settings_to_raise(paper))
 
 
 def export(args: Namespace) -> None:

@@ -103,10 +103,8 @@ def status(args: Namespace) -> None:
         show(*_table(term), "")
     for c in lesson_counts(term):
         median = "" if c.median is None else f" Median {round(c.median, 2):g} of {c.max_points:g}."
-        show(
-            f"Lesson {c.lesson.number}{f', due {c.due}' if c.due else ''}: {c.handed_in} handed in, "
-            f"{c.missing} missing, {c.late} late, {c.held} held.{median}"
-        )
+        counts = f"{c.handed_in} handed in, {c.missing} missing, {c.late} late, {c.held} held"
+        show(f"Lesson {c.lesson.number}{f', due {c.due}' if c.due else ''}: {counts}.{median}")
     for step in steps:
         show("", f"Lesson {step.lesson.number}: {step.sentence}" if step.lesson else step.sentence)
         if step.action == "identify":

@@ -92,11 +92,12 @@ def _remove(term: Term, change: Change, text: str, only: Lesson | None) -> None:
         change.remove(Results(folder, lesson).path(key))
         for step in ("submitted", "autograded", "feedback"):
             change.remove(folder.of_student(step, key, lesson))
-    if only is None and (student := term.find(text)) and student.roster_id:
-        if student.id == text or not any(grade.result.student == text for grade in uploads):
-            found = Roster.load(folder)
-            del found.people[student.roster_id]
-            change.write(Roster.path(folder), found.dumps())
+    student = None if only else term.find(text)
+    names_an_upload = any(grade.result.student == text for grade in uploads)
+    if student and student.roster_id and (student.id == text or not names_an_upload):
+        found = Roster.load(folder)
+        del found.people[student.roster_id]
+        change.write(Roster.path(folder), found.dumps())
     if not change.place.exists():
         raise CourseError(f"{text} has no upload of their own to remove.")
 

@@ -31,7 +31,7 @@ WRONG = wrong_answers("merge")["overlapping_merge"]
 
 
 def finished(folder):
-    return len(list((folder / ".token-school" / "results" / STEM).glob("*.json")))
+    return len(list((folder / ".token-school" / "marked" / STEM).glob("*.json")))
 
 
 def wait_until(condition):

@@ -12,8 +12,10 @@ from grader.classroom.export.records import Exported, Flag, Record, late_flags, 
 from grader.classroom.export.sheets import Sheet, read_sheet
 from grader.classroom.export.table import Row, as_text, format_points, save, standard_csv
 
-# Canvas's marks that are the instructor's decision, and so outrank a computed grade.
-_KEPT = {"EX": "is excused", "N/A": "cannot be graded on this assignment"}
+# Marks that are the instructor's decision, and so outrank a computed grade.
+_KEPT = {"EX": "is excused", "EXEMPT": "is excused", "N/A": "cannot be graded on this assignment"}
+_PLACEHOLDER = re.compile("Needs Grading|In Progress", re.IGNORECASE)  # Blackboard's, for no grade
+_SEPARATORS = {"canvas": ",;", "moodle": ",", "brightspace": ",\t", "blackboard": ",\t"}
 
 
 @dataclass
@@ -146,13 +148,13 @@ def _put(
         return False
     if re.sub(r"\.0*$|(\.\d*?)0+$", r"\1", old.replace(",", ".")) != format_points(points):
         row[column] = new
-        if old:
+        if old and not _PLACEHOLDER.match(old):
             notes.append(f"{who} had {old}, and now has {new}.")
     return True
 
 
 def _disarm_names(sheet: Sheet, notes: list[str]) -> None:
-    """Students may choose their own names. Both systems import by id, so this costs nothing."""
+    """Students may choose their own names. Every system imports by id, so this costs nothing."""
     for row in sheet.students:
         for column in sheet.names:
             name = row[column]
@@ -172,10 +174,10 @@ def _tidied(sheet: Sheet) -> bytes:
 
 
 def _warn_of_form(sheet: Sheet) -> list[str]:
-    separators = ",;" if sheet.kind == "canvas" else ","
+    encodings = ("utf-8", "utf-16-le") if sheet.kind == "blackboard" else ("utf-8",)
     oddities = {
-        "is not UTF-8": sheet.table.encoding != "utf-8",
-        "is not separated by commas": sheet.header.separator not in separators,
+        "is not UTF-8": sheet.table.encoding not in encodings,
+        "is not separated by commas": sheet.header.separator not in _SEPARATORS[sheet.kind],
         "does not begin with its headings": sheet.header.line > 1 or not sheet.header[0],
     }
     if not (found := [oddity for oddity, present in oddities.items() if present]):

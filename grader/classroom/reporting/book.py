@@ -6,7 +6,6 @@ work that it was given for. It also keeps the marks of a submission that is undo
 
 import json
 import sqlite3
-from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -66,24 +65,25 @@ class Book:
     def __init__(self, db: sqlite3.Connection, paper: Paper) -> None:
         self.db, self.paper, self.stem = db, paper, paper.lesson.stem
         self._maxima = paper.maxima
-        self.notebook, self.assignment = ids_of(db, paper.lesson)
-        if not self.notebook:
+        notebook, assignment = ids_of(db, paper.lesson)
+        if not (notebook and assignment):
             raise CourseError(f"The gradebook has no assignment {self.stem}.")
+        self.notebook, self.assignment = notebook, assignment
         query = "SELECT name, id, type FROM base_cell WHERE notebook_id = ?"
         found = db.execute(query, [self.notebook]).fetchall()
         self._graded = {name: id_ for name, id_, kind in found if kind != "SolutionCell"}
         self._commented = {name: id_ for name, id_, kind in found if kind != "GradeCell"}
         rows = db.execute(_SUBMISSIONS, [self.notebook])
         self.submissions = {key: Submission(*rest) for key, *rest in rows}
-        by_id = defaultdict(
-            lambda: Submission("", ""), {s.id: s for s in self.submissions.values()}
-        )
+        by_id = {submission.id: submission for submission in self.submissions.values()}
         for name, cell in self._graded.items():
             for owner, auto, manual, extra, flagged in db.execute(_GRADES, [cell]):
-                by_id[owner].grades[name] = Grade(auto, manual, extra, flagged=bool(flagged))
+                if owner in by_id:
+                    by_id[owner].grades[name] = Grade(auto, manual, extra, flagged=bool(flagged))
         for name, cell in self._commented.items():
             for owner, text in db.execute(_COMMENTS, [cell]):
-                by_id[owner].comments[name] = text
+                if owner in by_id:
+                    by_id[owner].comments[name] = text
         db.execute(
             f"CREATE TABLE IF NOT EXISTS {OWN_TABLE} "
             "(lesson TEXT, student TEXT, memory TEXT, PRIMARY KEY (lesson, student))"
@@ -124,10 +124,12 @@ class Book:
             insert(db, "submitted_assignment", extension=memory.extension, **who)
             query = """SELECT id, timestamp, extension FROM submitted_assignment
                 WHERE assignment_id = :assignment_id AND student_id = :student_id"""
-            parent, *times = db.execute(query, who).fetchone()
+            parent, time, extension = db.execute(query, who).fetchone()
             where = {"assignment_id": parent, "notebook_id": self.notebook}
             id_ = insert(db, "submitted_notebook", flagged=False, **where)
-            self.submissions[key] = Submission(id_, parent, *times, comments=memory.comments)
+            self.submissions[key] = Submission(
+                id_, parent, time, extension, comments=memory.comments
+            )
         submission = self.submissions[key]
         if missing := self._graded.keys() - submission.grades.keys():
             for name in missing:
@@ -143,7 +145,7 @@ class Book:
         return submission
 
     def record(self, result: Result, fingerprint: str) -> Submission:
-        """Write the automatic scores, and settle the marks. With no fingerprint, it is nbgrader's."""
+        """Write the automatic scores and settle the marks. No fingerprint: nbgrader graded it."""
         memory = self._recall(result.key)
         submission = self._enrol(result, memory)
         scores = result.marked.auto_scores(self.paper)
@@ -209,7 +211,8 @@ class Book:
         self.db.execute(
             f"""DELETE FROM student WHERE id = :key
             AND NOT EXISTS (SELECT 1 FROM submitted_assignment WHERE student_id = :key)
-            AND EXISTS (SELECT 1 FROM {OWN_TABLE} WHERE student = :key AND json_extract(memory, '$.enrolled'))""",
+            AND EXISTS (SELECT 1 FROM {OWN_TABLE}
+                WHERE student = :key AND json_extract(memory, '$.enrolled'))""",
             {"key": key},
         )
 

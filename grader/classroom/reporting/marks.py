@@ -1,4 +1,4 @@
-"""A mark by hand belongs to the work that it was given for, and is a share of that work's points."""
+"""A mark by hand belongs to the work that it was given for, and is a share of its points."""
 
 import hashlib
 import json

@@ -17,6 +17,7 @@ from grader.classroom.assignment import QUIZ, Paper, tidy
 from grader.classroom.folder import TEMPLATES, ClassFolder
 from grader.classroom.reporting.student_grade import StudentGrade
 from grader.classroom.reporting.teaching import exercise_topics, quiz_topics
+from grader.quizzes.views.markup import inline_html
 
 _MOST_BARS = 14
 _SHARES = {  # of a class, in an exercise
@@ -46,7 +47,7 @@ def _pages() -> Environment:
     pages.filters.update(
         sentence=lambda text: Markup(report.sentence_html(text)),
         verdict=lambda verdict: Markup(report.as_html(verdict)),
-        quiz_text=lambda text: Markup(f'<div class="question">{report.sentence_html(text)}</div>'),
+        quiz_text=lambda text: Markup(f'<div class="question">{inline_html(text)}</div>'),
         points=lambda points: f"{tidy(round(points, 2))}",
         section=catalog.section_of,
         check_id=cells.check_grade_id,
