@@ -115,7 +115,8 @@ def test_only_what_changed_is_graded_and_marks_by_hand_stay(folder, tmp_path):
     assert "Nearly &lt;b&gt;there" in feedback(folder, "c")
 
     school("init", folder, "--points", "merge=10", "--drop", "best_pair")
-    assert scores(folder) == {"a": FULL - 3, "b": FULL + 7, "c": FULL - 1.5}
+    # The mark keeps its share: 1.5 of 2 is 7.5 of 10.
+    assert scores(folder) == {"a": FULL - 3, "b": FULL + 7, "c": FULL - 3 + 7.5}
     assert "3 unchanged" in school("grade", folder, tmp_path, "--lesson", 2).err
 
     hand_in(tmp_path, {"b": {FILE: "{"}})

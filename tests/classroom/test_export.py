@@ -263,10 +263,10 @@ def test_plain_csv(tmp_path):
     ]
     result = write_csv(records, tmp_path / "grades.csv")
     assert parsed(result.path.read_bytes()) == [
-        ["student", "name", ONE, TWO, "total", "max_points", "review"],
-        ["007", "Élève, 007", "0.33", "10", "10.33", "15", ""],
-        ["'-8+1", "' =SUM(A1)", "5", "", "", "15", f"{TWO}: Cut short."],
-        ["009", "'@x", "0", "", "0", "15", ""],
+        ["student", "name", ONE, TWO, "total", "max_points", "review", "late"],
+        ["007", "Élève, 007", "0.33", "10", "10.33", "15", "", ""],
+        ["'-8+1", "' =SUM(A1)", "5", "", "", "15", f"{TWO}: Cut short.", ""],
+        ["009", "'@x", "0", "", "0", "15", "", ""],
     ]
     assert (result.filled, result.missing[0].student, result.review[0].student) == (
         4,
