@@ -48,10 +48,15 @@ class Change:
             _move(path, self.place / "before" / name)
             _tidy(path)
 
-    def write(self, path: Path, text: str) -> None:
-        if not path.is_file() or path.read_bytes() != text.encode():
-            self.remove(path)
-            write_whole(path, text)
+    def write(self, path: Path, content: str | bytes) -> None:
+        """The file is never absent, since a command looks for some before it can roll back."""
+        name = path.relative_to(self.folder.root)
+        old = path.read_bytes() if path.exists() else None
+        if old != (new := content.encode() if isinstance(content, str) else content):
+            self._log(path=name.as_posix(), existed=old is not None)
+            if old is not None:
+                write_whole(self.place / "before" / name, old)
+            write_whole(path, new)
 
     def move_in(self, new: Path, path: Path) -> None:
         self.remove(path)
@@ -64,7 +69,7 @@ class Change:
 
 def _move(source: Path, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
-    source.rename(target)
+    source.replace(target)
 
 
 def _copy_folder(source: Path, target: Path) -> None:
@@ -105,7 +110,7 @@ def roll_back(folder: ClassFolder) -> bool:
                 gradebook.execute(folder, *step["undo"])
             continue
         path, before = folder.root / step["path"], place / "before" / step["path"]
-        if before.exists() or not step["existed"]:
+        if before.is_dir() or not step["existed"]:
             _delete(path)
         if before.exists():
             _move(before, path)
@@ -165,8 +170,9 @@ def take_back(change: Change, number: str) -> None:
         path, before = root / step["path"], earlier / "before" / step["path"]
         if step["existed"] and not before.exists():
             raise CourseError(f"{before} has been deleted, so this change cannot be taken back.")
-        change.remove(path)
+        if before.is_file():
+            change.write(path, before.read_bytes())
+        else:
+            change.remove(path)
         if before.is_dir():
             _copy_folder(before, path)
-        elif before.exists():
-            write_whole(path, before.read_bytes())

@@ -85,9 +85,10 @@ def init(args: Namespace) -> None:
 def release(args: Namespace) -> None:
     folder = ClassFolder.open(args.folder)
     with updating.at_work(folder):
+        term = read_term(folder)
         papers = [prepare(folder, lesson) for lesson in folder.lessons]
         package = bundle.release(folder, papers)
-        updating.write_term_page(read_term(folder))
+        updating.write_term_page(term)
     print(*map(_describe, papers), sep="\n")
     print(f"Give students {package.parent}: the notebooks, {package.name} and a README.")
     print("It holds no answers, but the course's public repository does.")

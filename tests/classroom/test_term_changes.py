@@ -11,8 +11,19 @@ import pytest
 from course.syllabus import find_lesson
 from grader import reference
 from grader.classroom.assignment import QUIZ
+from grader.classroom.folder import ClassFolder
 from grader.running.reading import read_notebook
-from tests.classroom.classes import FILE, FULL, STEM, feedback, grade, hand_in, school, solved
+from tests.classroom.classes import (
+    FILE,
+    FULL,
+    STEM,
+    feedback,
+    grade,
+    hand_in,
+    nbgrader,
+    school,
+    solved,
+)
 from tests.classroom.terms import (
     WRONG,
     canvas,
@@ -48,7 +59,7 @@ def test_a_mark_on_work_that_then_changes_is_held_everywhere(graded, tmp_path, s
     mark(graded, "11", "check_merge", 0)
     mark(graded, "11", "check_best_pair", 1)  # this answer stays as it is
     again = canvas(tmp_path / "again.zip", {(11, 200): solved(graded)})
-    reason = "The mark by hand for check_merge was kept, but the work has changed."
+    reason = "The mark by hand for check_merge was kept, but its work or points changed."
     (sheet := tmp_path / "canvas.csv").write_text(SHEET, encoding="utf-8")
     assert reason in school("grade", graded, again, "--lesson", 2).out
     for command in (["status"], ["export"], ["export", "--sheet", sheet], ["export", "--feedback"]):
@@ -76,6 +87,23 @@ def test_marks_keep_their_share_when_points_change(folder, tmp_path):
     assert (mark_of(folder, "a", "written_1"), exported(folder)) == (4, {"a": "8"})
     mark(folder, "a", "written_1", 40)
     assert exported(folder) == {"a": ""}
+
+
+@pytest.mark.parametrize("generated", [False, True])
+def test_a_mark_given_around_an_edit_of_the_source(graded, generated):
+    source = read_notebook(path := graded / "source" / STEM / FILE)
+    for cell in source["cells"]:
+        if cell["metadata"].get("nbgrader", {}).get("grade_id") == "check_merge":
+            cell["metadata"]["nbgrader"]["points"] = 10
+    mark(graded, "12", "check_merge", 1)
+    school("status", graded)
+    path.write_text(json.dumps(source), encoding="utf-8")
+    if generated:  # formgrader now says "of 10", and nothing says when that began
+        nbgrader(graded, "generate_assignment", STEM, "--force")
+    mark(graded, "11", "check_merge", 1)
+    assert exported(graded) == {"11": "" if generated else "8", "12": "8"}
+    mark(graded, "11", "check_merge", mark_of(graded, "11", "check_merge"))
+    assert exported(graded)["11"] == ("4" if generated else "8")
 
 
 def test_a_quiz_added_later_holds_the_notebooks_that_lack_it(graded, first_round):
@@ -173,6 +201,18 @@ def test_a_kill_at_any_write_leaves_the_old_grades_or_the_new(graded, tmp_path, 
         if not died:
             break
     assert seen == {old["11"], new}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="forks")
+def test_a_killed_init_or_undo_leaves_a_class_that_opens(folder):
+    options = ("--timezone", "Asia/Tokyo", "--points", "merge=3")
+    for step, arguments in (("init", options), ("undo", ())):
+        for after in range(12):
+            assert killed(step, folder, *arguments, after=after)
+            assert ClassFolder.open(folder).lessons == [find_lesson(2)]
+            school("status", folder)
+        school(step, folder, *arguments)
+    assert not ClassFolder.open(folder).timezone
 
 
 def test_a_full_disk_is_named_and_changes_nothing(graded, tmp_path, monkeypatch):

@@ -6,16 +6,18 @@ import zipfile
 import pytest
 
 from course.syllabus import find_lesson
-from grader import cells
 from grader.classroom.assignment import QUIZ
+from grader.classroom.demo import quiz_reply
 from grader.classroom.folder import ClassFolder
 from grader.classroom.source_notebooks import prepare
+from grader.quizzes.graded import pose_quiz, variable
 from tests.classroom.classes import (
     FILE,
     FULL,
     LESSON,
     STEM,
     blank,
+    code_cell,
     feedback,
     grade,
     gradebook,
@@ -203,12 +205,15 @@ def test_a_canvas_term_from_roster_to_nothing_waiting(folder, tmp_path):
 
 def test_a_name_is_a_quiz_id_and_a_flag_stays_with_the_instructor(folder, tmp_path):
     school("init", folder, "--quiz")
+    paper = prepare(ClassFolder(folder), LESSON)
 
     def signed(name):
         notebook = solved(folder)
-        cell = next(c for c in notebook["cells"] if c["id"] == "graded-quiz-answers")
-        cell["source"] = cells.source_of(cell).replace('= ""', '= "a"')
-        notebook["cells"].append({**cell, "id": "mine", "source": f"quiz_student_id = {name!r}"})
+        replies = [
+            f"{variable(posed.question)} = {quiz_reply(posed, True)!r}"
+            for posed in pose_quiz(2, paper.quiz_salt, name)
+        ]
+        notebook["cells"].append(code_cell("\n".join([f"quiz_student_id = {name!r}", *replies])))
         return notebook
 
     files = {
@@ -221,7 +226,7 @@ def test_a_name_is_a_quiz_id_and_a_flag_stays_with_the_instructor(folder, tmp_pa
     flag = flags.splitlines()[0].partition(": ")[2][:30]
     assert flag not in feedback(folder, "4102")
     assert flag not in (folder / "autograded/4102" / STEM / FILE).read_text(encoding="utf-8")
-    page, paper = feedback(folder, "4101"), prepare(ClassFolder(folder), LESSON)
+    page = feedback(folder, "4101")
     assert page.count('class="question"') > paper.maxima[QUIZ]  # each question, and why
 
 

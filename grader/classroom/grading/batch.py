@@ -202,8 +202,8 @@ def grade_download(folder: ClassFolder, lesson: Lesson, source: Path, options: O
             source, work, assignment=lesson.stem, layout=options.layout, student=options.student
         )
         refuse_wrong_download(intake, lesson, source)
-        batch = _Batch(folder, prepare(folder, lesson), source, options)
         before = read_term(folder)
+        batch = _Batch(folder, prepare(folder, lesson), source, options)
         if options.student:
             intake = _one_student(before, lesson, intake)
         everyone = list(batch.entries(intake))

@@ -62,9 +62,9 @@ class _Memory:
 
 
 class Book:
-    def __init__(self, db: sqlite3.Connection, paper: Paper) -> None:
+    def __init__(self, db: sqlite3.Connection, paper: Paper, offered: dict[str, float]) -> None:
         self.db, self.paper, self.stem = db, paper, paper.lesson.stem
-        self._maxima = paper.maxima
+        self._maxima, self._offered = paper.maxima, offered
         notebook, assignment = ids_of(db, paper.lesson)
         if not (notebook and assignment):
             raise CourseError(f"The gradebook has no assignment {self.stem}.")
@@ -168,8 +168,9 @@ class Book:
             shown = memory.shown.get(name) or first_seen(
                 old, work[name], result.maxima.get(name, out_of)
             )
+            auto, offered = scores.get(name, 0), self._offered.get(name, 0)
             new, memory.shown[name] = settle(
-                old, shown, auto=scores.get(name, 0), work=work[name], out_of=out_of
+                old, shown, auto=auto, work=work[name], out_of=out_of, offered=offered
             )
             submission.grades[name] = new
             values = [new.auto, new.manual, new.extra, new.flagged]

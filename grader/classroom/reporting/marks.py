@@ -21,7 +21,7 @@ class Grade:
     auto: float | None = None
     manual: float | None = None
     extra: float | None = None
-    unconfirmed: bool = False  # the mark was given to other work than the upload now has
+    unconfirmed: bool = False  # the mark may be for other work or points than today's
     flagged: bool = False  # nbgrader's "needs manual grade", which formgrader's Resolve clears
 
     @property
@@ -60,16 +60,22 @@ def first_seen(grade: Grade, work: str, out_of: float) -> Shown:
 
 
 def settle(
-    grade: Grade, shown: Shown, *, auto: float | None, work: str, out_of: float
+    grade: Grade, shown: Shown, *, auto: float | None, work: str, out_of: float, offered: float = 0
 ) -> tuple[Grade, Shown]:
-    """A cell's grade for today's work and points, given what the instructor has done since."""
+    """A cell's grade for today's work and points, given what the instructor has done since.
+
+    `offered` is the cell's points in formgrader when this command began. nbgrader's Generate
+    changes those, and nothing says whether a new mark was given before that or after.
+    """
     was_held = shown.given_for != shown.work
     changed = (grade.manual, grade.extra) != (shown.manual, shown.extra)
     renewed = changed or (was_held and not grade.flagged)
     given_for = shown.work if renewed else shown.given_for
+    out_of = out_of or shown.out_of  # a dropped exercise may come back
+    if changed and offered not in (0, shown.out_of) and (grade.manual or grade.extra):
+        given_for, shown = "unknown points", shown._replace(out_of=out_of)
     if not grade.by_hand:
         given_for = work
-    out_of = out_of or shown.out_of  # a dropped exercise may come back
     manual, extra = (
         mark * out_of / shown.out_of if mark and shown.out_of not in (0, out_of) else mark
         for mark in (grade.manual, grade.extra)

@@ -25,6 +25,7 @@ from grader.classroom.reporting.lateness import LOCAL_TIME, LatePolicy
 from grader.classroom.reporting.pages import class_report, feedback_page, layout_digest
 from grader.classroom.reporting.student_grade import StudentGrade
 from grader.classroom.roster import Roster
+from grader.classroom.source_notebooks import prepare
 
 
 @dataclass(frozen=True)
@@ -74,8 +75,10 @@ def _status(path: Path) -> tuple[int, int] | None:
 
 
 class Publisher:
-    def __init__(self, folder: ClassFolder, paper: Paper, roster: Roster) -> None:
-        self.folder, self.paper, self.roster, self.lesson = folder, paper, roster, paper.lesson
+    def __init__(self, folder: ClassFolder, lesson: Lesson, roster: Roster) -> None:
+        self._offered = gradebook.maxima(folder, lesson)  # before `prepare` updates them
+        paper = prepare(folder, lesson)
+        self.folder, self.paper, self.roster, self.lesson = folder, paper, roster, lesson
         self.cache = Cache(folder, self.lesson)
         self._basis = hashlib.sha256((paper.dumps() + layout_digest()).encode()).hexdigest()
 
@@ -156,7 +159,7 @@ class Publisher:
             unmarked = StudentGrade(self.paper, result, {})
             self._write("autograded", result, fingerprint, partial(autograded_notebook, unmarked))
         with gradebook.connect(self.folder) as db:
-            found = self._grades(Book(db, self.paper), ours)
+            found = self._grades(Book(db, self.paper, self._offered), ours)
         for (result, fingerprint), grade in zip(ours, found.grades):
             marks = [(name, g) for name, g in grade.grades.items() if g.by_hand]
             basis = (fingerprint, marks, grade.comments, grade.held, grade.lateness)

@@ -58,7 +58,9 @@ class StudentGrade:
             found.append(Hold("review", self.lateness.doubt))
         grades = {name: self.grades.get(name, Grade()) for name in maxima}
         if old := [name for name, grade in grades.items() if grade.unconfirmed]:
-            reason = f"The mark by hand for {', '.join(old)} was kept, but the work has changed."
+            reason = (
+                f"The mark by hand for {', '.join(old)} was kept, but its work or points changed."
+            )
             found.append(Hold("confirm", f"{reason} In formgrader, change, clear or Resolve it."))
         if over := [name for name, g in grades.items() if (g.manual or 0) > maxima[name] + 1e-6]:
             reason = f"The mark by hand for {', '.join(over)} is more than its points."

@@ -14,7 +14,6 @@ from grader.classroom.reporting.book import students
 from grader.classroom.reporting.publishing import LessonGrades, Publisher
 from grader.classroom.reporting.student_grade import StudentGrade
 from grader.classroom.roster import Roster
-from grader.classroom.source_notebooks import prepare
 
 
 @dataclass
@@ -107,7 +106,7 @@ def read_term(folder: ClassFolder, notes: tuple[Lesson, Sequence[str]] | None = 
     for lesson in folder.lessons:
         stored = any(folder.results(lesson).glob("*.json")) or any(folder.uploads(lesson))
         if stored or gradebook.cells_in_use(folder, lesson):
-            publisher = Publisher(folder, prepare(folder, lesson), roster)
+            publisher = Publisher(folder, lesson, roster)
             found = publisher.refresh(notes[1] if notes and notes[0] == lesson else None)
             if found.grades:
                 lessons[lesson] = found
