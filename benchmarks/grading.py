@@ -40,7 +40,7 @@ def _memory(process: psutil.Process) -> float:
     return total / 2**20
 
 
-def _run(folder: Path, *arguments: object) -> Cost:
+def run_module(folder: Path, *arguments: object) -> Cost:
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     env = {**os.environ, "PATH": path, "OMP_NUM_THREADS": "1"}
     command = [sys.executable, "-m", *map(str, arguments)]
@@ -63,7 +63,9 @@ class _Class:
     def __init__(self, root: Path, lesson: Lesson, names: list[str]) -> None:
         self.folder, self.lesson, self.names = Path(tempfile.mkdtemp(dir=root)), lesson, names
         dropped = [f"--drop={name}" for name in catalog.names(lesson) if name not in names]
-        _run(self.folder, "grader", "class", "init", ".", "--lessons", lesson.number, *dropped)
+        run_module(
+            self.folder, "grader", "class", "init", ".", "--lessons", lesson.number, *dropped
+        )
 
     def _measure(self, size: int, *command: object) -> Cost:
         lesson = self.lesson
@@ -74,7 +76,7 @@ class _Class:
                 place = folder / "submitted" / f"s{number:04d}" / lesson.stem
                 place.mkdir(parents=True)
                 (place / lesson.filename).write_bytes(data)
-            cost = _run(folder, *command)
+            cost = run_module(folder, *command)
             graded = list((folder / "autograded").glob(f"*/{lesson.stem}/{lesson.filename}"))
             assert len(graded) == size and json.loads(graded[0].read_bytes())["cells"]
         return cost

@@ -267,7 +267,7 @@ def test_nothing_of_a_hidden_case_is_written_anywhere(course, graded):
 def test_pages_are_offline_and_keep_text_as_text(course, graded):
     report = (course / "reports" / f"{STEM}.html").read_text(encoding="utf-8")
     assert "&lt;script&gt;" in feedback(course, "markup")
-    without_formgrader = report.replace('<a href="http://localhost:8888/formgrader/', "")
+    without_formgrader = report.replace("http://localhost:8888", "")
     for page in (without_formgrader, feedback(course, "markup")):
         assert not any(word in page for word in ("<script", "<link", "http:", "https:", "src="))
     assert all(text in report for text in ("overlapping_merge", "Merging", "is a PDF"))

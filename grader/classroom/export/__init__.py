@@ -1,4 +1,4 @@
-"""Grades out: a plain CSV, or the instructor's own Canvas or Moodle sheet filled in."""
+"""Grades out: a plain CSV, the LMS's own sheet filled in, or a zip of feedback."""
 
 from grader.classroom.export.fill import fill_sheet
 from grader.classroom.export.plain import write_csv
