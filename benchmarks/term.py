@@ -1,4 +1,4 @@
-"""`class status` and `class export` on a whole term, beside `nbgrader export` and a smaller term."""
+"""`class status` and `export` on a whole term, beside `nbgrader export` and a smaller term."""
 
 import shutil
 import tempfile

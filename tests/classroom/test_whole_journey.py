@@ -110,9 +110,7 @@ def test_a_student_hands_in_is_marked_and_then_gets_a_quiz(folder, workspace, tm
         lab.type_into(place(lab, "graded-quiz-answers"), "\n".join(replies))
         lab.type_into(place(lab, cells.answer_id("written_1")), BETTER)
         handed_in = lab.save()
-    assert (
-        "was kept"
-        in grade(folder, canvas(tmp_path / "2.zip", {(11, 200): handed_in}))["11"]["held"]
-    )
+    again = canvas(tmp_path / "again.zip", {(11, 200): handed_in})
+    assert "was kept" in grade(folder, again)["11"]["held"]
     assert BETTER in in_formgrader(folder, tmp_path / "resolving.png", resolve)
     assert exported(folder) == {"11": str(FULL + 2.5 + paper.quiz_points)}

@@ -67,14 +67,14 @@ def create(folder: ClassFolder) -> None:
     nbgrader would make it by running `alembic`, which is not on the PATH of an environment that
     has not been activated.
     """
-    from alembic.script import ScriptDirectory
+    with connect(folder) as db:
+        if _has_table(db, "alembic_version"):
+            return
+    from alembic.script import ScriptDirectory  # these take seconds to import
     from nbgrader.api import Base
     from nbgrader.dbutil import ALEMBIC_DIR
     from sqlalchemy import URL, create_engine
 
-    with connect(folder) as db:
-        if _has_table(db, "alembic_version"):
-            return
     engine = create_engine(URL.create("sqlite", database=str(folder.gradebook)))
     Base.metadata.create_all(engine)
     engine.dispose()
