@@ -27,7 +27,7 @@ def _graded_class(root: Path) -> ClassFolder:
     root.mkdir()
     _seconds(folder := ClassFolder(root), "init", "--quiz")
     for lesson in folder.lessons:
-        blank, names = read_notebook(folder.released(lesson)), catalog.names(lesson)
+        blank, names = read_notebook(folder.released(lesson)), list(catalog.names(lesson))
         for number, data in enumerate(mixed_class(blank, names, _GRADED, slips=0.2)):
             (place := folder.of_student("submitted", str(number), lesson)).mkdir(parents=True)
             (place / lesson.filename).write_bytes(data)
@@ -43,7 +43,8 @@ def _grow(folder: ClassFolder, size: int) -> None:
         for number in range(len(found), size):
             model, key = found[number % _GRADED], str(number)
             results.save(replace(model, student=key, key=key, name=f"Student {key}"))
-            shutil.copytree(*(folder.of_student("submitted", k, lesson) for k in (model.key, key)))
+            source, target = (folder.of_student("submitted", k, lesson) for k in (model.key, key))
+            shutil.copytree(source, target)
     headings = [f"Lesson {lesson.number} ({lesson.number})" for lesson in folder.lessons]
     lines = [["Student", "ID", *headings], ["Points Possible", "", *["100"] * len(headings)]]
     lines += [[f"Student {number}", str(number), *[""] * len(headings)] for number in range(size)]
