@@ -127,6 +127,12 @@ class Roster:
             for person in self.people.values():
                 person.places.pop(lesson.stem, None)
             rows = match(listed_in(sheet, id_column), list(map(self.record, results))).rows
+            theirs = [r for r in results if r.layout == "moodle" and r.student not in self.links]
+            if theirs and id_column is None and not any(r.student in rows for r in theirs):
+                raise CourseError(
+                    f"None of lesson {lesson.number}'s uploads has a row in this worksheet, so it "
+                    "is not used. Each Moodle assignment has its own: download this lesson's."
+                )
             for result in results:
                 for at in rows.get(self.record(result).student, ()):
                     uploads[at] = result.original or result.digest

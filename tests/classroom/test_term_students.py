@@ -108,6 +108,39 @@ def test_a_moodle_term_has_one_row_a_student(folder, tmp_path, roster):
     assert (folder / "exports" / f"grades-{STEM}.csv").is_file()
 
 
+def named_worksheet(path, people):
+    """By participant id, the full names."""
+    lines = (f"Participant {at},{name},,5" for at, name in people.items())
+    return sheet(path, "Identifier,Full name,Grade,Maximum grade", *lines)
+
+
+def grade_moodle(folder, path, people):
+    files = {
+        f"{name}_{at}_assignsubmission_file/{FILE}": solved(folder) for at, name in people.items()
+    }
+    grade(folder, zipped(path, files))
+
+
+@pytest.mark.parametrize("ids", [(2, 1, 3), (7, 8, 9)], ids=["one fits by chance", "none fits"])
+def test_another_assignments_worksheet_is_refused(folder, tmp_path, ids):
+    people = {1: "First", 2: "Second", 3: "Third"}
+    grade_moodle(folder, tmp_path / "moodle.zip", people)
+    school("roster", folder, named_worksheet(tmp_path / "own.csv", people))
+    before = status(folder)
+    other = named_worksheet(tmp_path / "other.csv", dict(zip(ids, people.values())))
+    for command in (("roster", folder, other), ("export", folder, "--sheet", other)):
+        assert "Each Moodle assignment has its own" in school(*command, expect=2).err
+    assert status(folder) == before
+    assert not list(folder.glob("exports/other*"))
+
+
+def test_one_changed_name_costs_the_others_nothing(folder, tmp_path):
+    people = {1: "First", 2: "Second", 3: "Third"}
+    grade_moodle(folder, tmp_path / "moodle.zip", people)
+    path = named_worksheet(tmp_path / "own.csv", people | {3: "Renamed"})
+    assert list(filled(folder, path, "Full name", "Grade").values()) == [RIGHT, RIGHT, ""]
+
+
 def test_brightspace_from_download_to_sheet_and_feedback(folder, tmp_path):
     latest = "701-55 - Élève Un - Sep 25, 2027 926 AM"
     files = {

@@ -94,12 +94,19 @@ def match(people: Sequence[Listed], records: Sequence[Record]) -> Matches:
     # An id that is also a team's, or that is of another kind, fits a row by chance.
     moodle = any(PARTICIPANT in person.ids for person in people)
     has_groups = any(person.group for person in people)
+    compared, clashes = [], {}
     for record in others:
-        if (record.by_name or moodle) and (rows := matches.rows.get(record.student)):
+        rows = matches.rows.get(record.student)
+        if rows and (record.by_name or moodle) and record.name not in ("", record.student):
+            compared.append(record.student)
             person = people[rows[0]]
             if not _same_person(record, person, strictly=record.by_name or has_groups):
-                del matches.rows[record.student]
-                matches.doubtful[record.student] = f"The row with this id is {person.name}'s."
+                clashes[record.student] = f"The row with this id is {person.name}'s."
+    if len(clashes) > len(compared) / 2:  # then a name that does agree may be a namesake's
+        clashes = dict.fromkeys(compared, "Most ids are other students' in this sheet.") | clashes
+    for student, reason in clashes.items():
+        del matches.rows[student]
+        matches.doubtful[student] = reason
     named = {r.student: r.name for r in others if r.by_name}
     _match(people, named, [[person.name for person in people]], matches, [name_key])
     return Matches(teams.rows | matches.rows, teams.doubtful | matches.doubtful)
@@ -182,7 +189,7 @@ def _match(
 
 
 def _same_person(record: Record, person: Listed, strictly: bool) -> bool:
-    if record.name in ("", record.student) or not words(person.name):
+    if not words(person.name):
         return True
     joined = _joined(record.name)
     if name_key(record.name) == name_key(person.name):
