@@ -74,12 +74,12 @@ def _state(grade: StudentGrade | None) -> str:
     return f"{round(grade.final, 2):g} of {grade.paper.max_points:g}"
 
 
-def moves(before: Term, after: Term) -> list[str]:
+def moves(before: Term, after: Term, *, also_new: bool = False) -> list[str]:
     """A line for each earlier grade that has moved, or that is now of other files."""
-    lines, now = [], _uploads(after)
-    for (number, key), old in _uploads(before).items():
-        new = now.get((number, key))
-        files = ", on other files" if new and new.result.digest != old.result.digest else ""
+    lines, then, now = [], _uploads(before), _uploads(after)
+    for (number, key), grade in (now | then if also_new else then).items():
+        old, new = then.get((number, key)), now.get((number, key))
+        files = ", on other files" if new and new.result.digest != grade.result.digest else ""
         if files or _state(new) != _state(old):
-            lines.append(f"  {old.who}, lesson {number}: {_state(old)} -> {_state(new)}{files}")
+            lines.append(f"  {grade.who}, lesson {number}: {_state(old)} -> {_state(new)}{files}")
     return [f"Grades that moved ({len(lines)}):", *lines] if lines else []

@@ -110,7 +110,8 @@ def undo(args: Namespace) -> None:
         for lesson in folder.lessons:
             prepare(folder, lesson)
         earlier = history.last_change(folder)
-    show(f"Took back {what}.", *(updating.moves(before, after) or ["No grade moved."]))
+    moves = updating.moves(before, after, also_new=True)
+    show(f"Took back {what}.", *(moves or ["No grade moved."]))
     show(f"Marks by hand are kept, and what this replaced is in {folder.history}.")
     if earlier:
         show(f"Another undo would take back {earlier[1]}.")

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from course.errors import CourseError
 from course.syllabus import Lesson
@@ -178,5 +178,7 @@ def due(args: Namespace) -> None:
     _change(
         folder, f"setting {whose} of lesson {lesson.number}", extend if args.student else set_date
     )
-    said = f"{time:%Y-%m-%d %H:%M} UTC" if time else "none"
+    said = (
+        f"{time.replace(tzinfo=UTC).astimezone(folder.zone):%Y-%m-%d %H:%M %Z}" if time else "none"
+    )
     show(f"In lesson {lesson.number}, {whose} is now {said}.")

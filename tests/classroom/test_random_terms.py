@@ -200,7 +200,7 @@ class Term:
 
     def due(self, lesson):
         if self.layout == "blackboard":
-            now, number = self.model.now, self.random.randint(0, self.uploads + 9)
+            now, number = self.model.now, self.random.randint(0, self.uploads + 2)
             state = replace(now, due=now.due | {lesson: number})
             self.change(state, "due", time_of(number), "--lesson", lesson)
 
@@ -249,7 +249,7 @@ STEPS = {
     Term.wrong_download: 1,
     Term.email: 1,
     Term.remove: 0.5,
-    Term.due: 1,
+    Term.due: 2,
 }
 
 

@@ -165,7 +165,7 @@ def test_an_emailed_notebook_needs_an_owner_and_a_student_can_be_removed(graded,
     school("student", graded, "visitor", "--remove")
     assert exported(graded) == {"11": RIGHT, "12": RIGHT}
     assert not list(graded.glob("*/visitor"))
-    school("undo", graded)
+    assert f"visitor, lesson 2: no grade -> {FULL - 1} of" in school("undo", graded).out
     assert exported(graded)["visitor"] == str(FULL - 1)
 
 

@@ -180,6 +180,7 @@ def test_blackboard_keeps_its_own_clock_and_a_penalty_follows_the_dates(folder, 
     assert "2 hours late, penalty 5" in school("export", folder, "--sheet", path).out
     assert "2 hours late, penalty 5" in feedback(folder, "s2")
     said = school("due", folder, "2027-03-02", "--lesson", 2, "--student", "s2").out
+    assert "is now 2027-03-02 23:59 CST" in said
     assert "0 of 5 -> 5 of 5" in said and exported(folder)["s2"] == RIGHT
     school("undo", folder)
     assert exported(folder)["s2"] == "0"
