@@ -66,7 +66,7 @@ def test_every_command_in_the_prose_is_accepted():
     assert len(found) > 10
     for line in found:
         arguments = shlex.split(line)
-        if re.fullmatch(r"class \w+|reset", line):  # named, with no arguments given
+        if re.fullmatch(r"class( \w+)?|reset", line):  # named, with no arguments given
             arguments.append("--help")
         try:
             assert callable(cli.parse(arguments))

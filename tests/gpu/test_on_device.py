@@ -51,7 +51,8 @@ def test_training_learns_and_then_writes_what_the_cpu_writes(device, dtype):
     if dtype and device.type != "cpu" and lab.devices.training_dtype(device) != torch.bfloat16:
         pytest.skip("this GPU is too old for both kinds of mixed precision")
     model = tied()
-    losses = lab.train_model(model, lab.windows(TEXT, 8, 16), 120, 1e-2, device, 0, dtype=dtype)
+    # With far fewer steps one token is a near tie, which each processor's rounding decides.
+    losses = lab.train_model(model, lab.windows(TEXT, 8, 16), 300, 1e-2, device, 0, dtype=dtype)
     assert losses[0] > 5 and lab.held_out_loss(model, TEXT, 16) < 0.5
     assert {parameter.dtype for parameter in model.parameters()} == {torch.float32}
     for where in model, copy.deepcopy(model).cpu():
