@@ -75,7 +75,10 @@ def _state(grade: StudentGrade | None) -> str:
 
 
 def moves(before: Term, after: Term, *, also_new: bool = False) -> list[str]:
-    """A line for each earlier grade that has moved, or that is now of other files."""
+    """A line for each earlier grade that has moved, or that is now of other files.
+
+    `also_new` adds the grades that were not there before.
+    """
     lines, then, now = [], _uploads(before), _uploads(after)
     for (number, key), grade in (now | then if also_new else then).items():
         old, new = then.get((number, key)), now.get((number, key))

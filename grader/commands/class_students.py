@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 from course.errors import CourseError
 from course.syllabus import Lesson
@@ -14,7 +14,7 @@ from grader.classroom.grading.results import Results
 from grader.classroom.history import Change
 from grader.classroom.reporting import gradebook
 from grader.classroom.reporting.book import stored_time
-from grader.classroom.reporting.lateness import in_utc
+from grader.classroom.reporting.lateness import in_class_zone, in_utc
 from grader.classroom.reporting.student_grade import StudentGrade
 from grader.classroom.reporting.term import Student, Term, read_term
 from grader.classroom.roster import Roster
@@ -178,7 +178,5 @@ def due(args: Namespace) -> None:
     _change(
         folder, f"setting {whose} of lesson {lesson.number}", extend if args.student else set_date
     )
-    said = (
-        f"{time.replace(tzinfo=UTC).astimezone(folder.zone):%Y-%m-%d %H:%M %Z}" if time else "none"
-    )
+    said = f"{in_class_zone(folder, time):%Y-%m-%d %H:%M %Z}" if time else "none"
     show(f"In lesson {lesson.number}, {whose} is now {said}.")

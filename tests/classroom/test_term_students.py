@@ -195,8 +195,7 @@ def test_moodles_lateness_comes_from_its_worksheet(folder, tmp_path):
     school("init", folder, "--timezone", "UTC")
     school("due", folder, "2027-03-01", "--lesson", 2)
     penalise(folder)
-    files = {f"Student {n}_{n}_assignsubmission_file/{FILE}": solved(folder) for n in (1, 2)}
-    grade(folder, zipped(tmp_path / "moodle.zip", files))
+    grade_moodle(folder, tmp_path / "moodle.zip", {1: "Student 1", 2: "Student 2"})
     assert set(exported(folder).values()) == {""}
     days = {1: "Monday, 1 March 2027, 9:26 PM", 2: "Tuesday, 2 March 2027, 9:26 PM"}
     path = worksheet(tmp_path / "moodle.csv", *((n, n, "", day) for n, day in days.items()))

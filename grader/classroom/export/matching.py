@@ -97,7 +97,7 @@ def match(people: Sequence[Listed], records: Sequence[Record]) -> Matches:
     compared, clashes = [], {}
     for record in others:
         rows = matches.rows.get(record.student)
-        if rows and (record.by_name or moodle) and record.name not in ("", record.student):
+        if rows and (record.by_name or moodle) and _has_name(record):
             compared.append(record.student)
             person = people[rows[0]]
             if not _same_person(record, person, strictly=record.by_name or has_groups):
@@ -188,6 +188,10 @@ def _match(
     return matches
 
 
+def _has_name(record: Record) -> bool:
+    return record.name not in ("", record.student)
+
+
 def _same_person(record: Record, person: Listed, strictly: bool) -> bool:
     if not words(person.name):
         return True
@@ -213,7 +217,7 @@ def rivals(matches: Mapping[str, Sequence[object]]) -> dict[str, tuple[str, ...]
 
 def names_differ(record: Record, name: str) -> bool:
     """Whether two names have no part in common. Canvas's downloads run the parts together."""
-    if record.name in ("", record.student) or not words(name):
+    if not _has_name(record) or not words(name):
         return False
     joined = words(record.name).replace(" ", "")
     return not any(part in joined for part in words(name).split())

@@ -36,6 +36,11 @@ def in_utc(folder: ClassFolder, time: datetime) -> datetime:
     return time.replace(tzinfo=time.tzinfo or folder.zone).astimezone(UTC).replace(tzinfo=None)
 
 
+def in_class_zone(folder: ClassFolder, time: datetime) -> datetime:
+    """The reverse of `in_utc`."""
+    return time.replace(tzinfo=UTC).astimezone(folder.zone)
+
+
 class LatePolicy:
     def __init__(self, folder: ClassFolder) -> None:
         self.folder = folder

@@ -2,11 +2,11 @@
 
 import statistics
 from dataclasses import dataclass
-from datetime import UTC
 from typing import Any
 
 from course.syllabus import Lesson
 from grader.classroom.assignment import tidy
+from grader.classroom.reporting.lateness import in_class_zone
 from grader.classroom.reporting.publishing import Cache
 from grader.classroom.reporting.student_grade import StudentGrade
 from grader.classroom.reporting.term import Student, Term
@@ -47,7 +47,7 @@ def lesson_counts(term: Term) -> list[Counts]:
     for lesson, graded in term.lessons.items():
         grades = [student.grades[lesson] for student in term.students if lesson in student.grades]
         finals = [grade.final for grade in grades if grade.final is not None]
-        due = graded.due and graded.due.replace(tzinfo=UTC).astimezone(term.folder.zone)
+        due = graded.due and in_class_zone(term.folder, graded.due)
         found.append(
             Counts(
                 lesson=lesson,
