@@ -17,6 +17,7 @@ from course.model.measuring import peak_memory, time_call
 from course.model.ngrams import ngram_loss, ngram_losses
 from course.model.pretend import PretendGPU
 from course.model.progress import progress
+from course.model.sampling import sampler
 from course.model.training import (
     IGNORE,
     examples,
@@ -47,6 +48,7 @@ __all__ = [
     "peak_memory",
     "progress",
     "read_gpt2",
+    "sampler",
     "seeded",
     "sliding_loss",
     "time_call",

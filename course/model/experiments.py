@@ -1,5 +1,6 @@
 """What makes a cell an experiment: a seed, and a conclusion that is allowed to fail."""
 
+import html
 import json
 import os
 import textwrap
@@ -10,6 +11,8 @@ from pathlib import Path
 import torch
 
 from course.errors import CourseError
+from course.model.progress import in_kernel
+from course.views import show
 
 
 def experiment_seed() -> int:
@@ -33,9 +36,24 @@ def seeded(seed: int | None = None) -> Iterator[None]:
         yield
 
 
-def conclude(claim: str, holds: bool, measured: str) -> None:
-    """State an experiment's conclusion with its figure, and raise if the figure contradicts it.
+def _note_difference(claim: str, measured: str) -> None:
+    title = "This run differs from the one that the text describes."
+    lines = [
+        f"The text expects: {claim}. That does not hold here. This run measured: {measured}.",
+        "This can happen when you change a setting, such as the number of steps. You can go on.",
+    ]
+    show(
+        "\n".join([title, *lines]),
+        '<div class="ts-differs" style="margin:6px 0;padding:6px 10px;'
+        'border-left:4px solid rgb(230,159,0);background-color:rgba(230,159,0,0.12)">'
+        f"<b>ⓘ {title}</b><br>{'<br>'.join(map(html.escape, lines))}</div>",
+    )
 
+
+def conclude(claim: str, holds: bool, measured: str) -> None:
+    """State an experiment's conclusion with its figure, and say if the figure contradicts it.
+
+    A learner in a notebook, who may have changed a setting, gets a note. Anywhere else it raises.
     The finding is also added, as a line of JSON, to the file that TOKEN_SCHOOL_FINDINGS names.
     """
     holds = bool(holds)  # a comparison of tensors is a tensor
@@ -43,6 +61,10 @@ def conclude(claim: str, holds: bool, measured: str) -> None:
         finding = {"claim": claim, "holds": holds, "measured": measured}
         with Path(path).open("a", encoding="utf-8") as file:
             file.write(json.dumps(finding) + "\n")
-    if not holds:
+    strict = os.environ.get("TOKEN_SCHOOL_STRICT") or os.environ.get("NBGRADER_EXECUTION")
+    if holds:
+        print(textwrap.fill(f"{claim}: {measured}", 84, subsequent_indent="    "))
+    elif in_kernel() and not strict:
+        _note_difference(claim, measured)
+    else:
         raise AssertionError(f"This run does not support the claim. {claim}: {measured}")
-    print(textwrap.fill(f"{claim}: {measured}", 84, subsequent_indent="    "))

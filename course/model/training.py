@@ -1,7 +1,8 @@
 """Training for a fixed number of steps, on any module that maps ids (B, T) to logits (B, T, V)."""
 
+import numbers
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import torch
 from torch import Tensor, nn
@@ -10,11 +11,12 @@ from torch.nn import functional as F
 from course.errors import CourseError
 from course.model.devices import mixed_precision, steady_threads, training_dtype
 from course.model.experiments import experiment_seed
-from course.model.progress import progress
+from course.model.watching import LABEL, Watch
 
 Batches = Callable[[torch.Generator], tuple[Tensor, Tensor]]  # draws inputs and targets, (B, T)
 
 IGNORE = -100  # a target that adds nothing to the loss
+MOST_STEPS = 1_000_000_000  # their losses alone take 4 GB
 
 
 def windows(ids: Sequence[int] | Tensor, batch_size: int, length: int) -> Batches:
@@ -79,25 +81,40 @@ def _tensors(model: nn.Module) -> dict[str, Tensor]:
     return dict(model.named_parameters()) | dict(model.named_buffers())
 
 
+def _whole_steps(steps: float) -> int:
+    """`1e4` is a float in Python, and a natural way to write a number of steps."""
+    if not isinstance(steps, numbers.Real) or steps < 0 or steps % 1 != 0:
+        raise CourseError(f"The number of steps must be a whole number, 0 or more, not {steps!r}.")
+    if steps > MOST_STEPS:
+        raise CourseError(f"{steps:,.0f} steps would take too long. The limit is {MOST_STEPS:,}.")
+    return int(steps)
+
+
 def train_model(
     model: nn.Module,
     batches: Batches,
-    steps: int,
+    steps: float,
     lr: float = 4e-3,
     device: torch.device | None = None,
     seed: int | None = None,
-    label: str = "Training",
+    label: str = LABEL,
     weight_decay: float = 0.01,
     dtype: torch.dtype | None = None,
+    sample: Callable[[nn.Module], str] | None = None,
+    keep_curve: bool = False,
 ) -> list[float]:
     """Train `model` in place with AdamW, and return each step's loss in nats a token.
 
     The model moves to `device` if one is given. Matrix products run in `dtype`: by default 16 bits
     on a GPU, and float32 on the CPU. The seed picks the batches, the same on every device.
     If training is interrupted or fails, the model gets back its weights, mode and device.
+
+    A notebook shows the loss curve as it grows, and the latest text from `sample(model)`, which
+    `sampler` can make. With `keep_curve` the curve stays, with samples from early to late.
     """
-    if steps < 1:
-        raise CourseError(f"Training needs at least one step, not {steps}.")
+    steps = _whole_steps(steps)
+    if sample is not None and not callable(sample):
+        raise CourseError("`sample` must be a function from a model to text. `sampler` makes one.")
     steady_threads()
     _keep_freed_memory()
     device = device or next(model.parameters()).device
@@ -112,21 +129,22 @@ def train_model(
         scaler = torch.amp.GradScaler(device.type, enabled=dtype == torch.float16)
         # One tensor for all: a small one from each step would splinter the heap into gigabytes.
         losses = torch.empty(steps, device=device)
-        for step in progress(range(steps), label):
-            inputs, targets = (tensor.to(device) for tensor in batches(generator))
-            optimizer.param_groups[0]["lr"] = lr * _rate(step, steps)
-            with mixed_precision(device, dtype):
-                logits = model(inputs)
-            loss = F.cross_entropy(
-                logits.flatten(0, 1).float(), targets.flatten(), ignore_index=IGNORE
-            )
-            scaler.scale(loss).backward()
-            scaler.unscale_(optimizer)
-            nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-            scaler.step(optimizer)
-            scaler.update()
-            optimizer.zero_grad()
-            losses[step] = loss.detach()  # .item() here would make a GPU wait at every step
+        with closing(Watch(model, losses, label, sample, keep_curve).steps()) as watched:
+            for step in watched:
+                inputs, targets = (tensor.to(device) for tensor in batches(generator))
+                optimizer.param_groups[0]["lr"] = lr * _rate(step, steps)
+                with mixed_precision(device, dtype):
+                    logits = model(inputs)
+                loss = F.cross_entropy(
+                    logits.flatten(0, 1).float(), targets.flatten(), ignore_index=IGNORE
+                )
+                scaler.scale(loss).backward()
+                scaler.unscale_(optimizer)
+                nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+                scaler.step(optimizer)
+                scaler.update()
+                optimizer.zero_grad()
+                losses[step] = loss.detach()  # .item() here would make a GPU wait at every step
         model.eval()
         return losses.tolist()
 
