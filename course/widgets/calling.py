@@ -4,13 +4,14 @@ import contextlib
 import io
 import reprlib
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from course.watchdog import Overrun, time_limit
-from course.widgets.markup import encodable
+from course.widgets.markup import Tone, encodable
 
 SECONDS = 2.0
 MOST_PRINTED = 1000
@@ -28,6 +29,14 @@ class Outcome:
 
 class Unusable(Exception):
     """A result of the wrong shape. The message follows the function's name."""
+
+
+class Failed(Exception):
+    """A call gave no result. The message is a whole sentence."""
+
+    def __init__(self, outcome: Outcome) -> None:
+        super().__init__(outcome.problem)
+        self.tone: Tone = "note" if outcome.unwritten else "bad"
 
 
 class _Printed(io.StringIO):
@@ -52,9 +61,30 @@ def as_list(value: object, wanted: str) -> list[Any]:
     return list(value)
 
 
+@contextlib.contextmanager
+def blaming(name: str, function: object) -> Iterator[None]:
+    """Inside an `attempt`, put a failure of this block down to `function`. The innermost counts."""
+    try:
+        yield
+    except BaseException as error:
+        vars(error).setdefault("culprit", (name, function))
+        raise
+
+
+def _code(function: object) -> Any:
+    return getattr(function.func if isinstance(function, partial) else function, "__code__", None)
+
+
+def _unwritten(error: BaseException, name: str, function: object) -> str:
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    if _code(function) not in (None, frame.f_code):
+        name = f"{name} calls {frame.f_code.co_name}, which"
+    return f"{name} is not written yet. Write it and run its cell."
+
+
 def _raised(error: BaseException, function: object) -> str:
     said = traceback.format_exception_only(error)[-1].strip()[:200]
-    source = getattr(getattr(function, "__code__", None), "co_filename", None)
+    source = getattr(_code(function), "co_filename", None)
     # Every cell has a file name of its own, but all cells share a folder.
     lines = [
         frame.line
@@ -65,12 +95,17 @@ def _raised(error: BaseException, function: object) -> str:
 
 
 def attempt(
-    name: str, function: Callable[..., object], *arguments: object, read: Callable[[Any], object]
+    name: str,
+    function: Callable[..., object],
+    *arguments: object,
+    read: Callable[[Any], object],
+    seconds: float | None = None,
 ) -> Outcome:
     """`read(function(*arguments))` under a time limit. `read` may raise `Unusable`."""
     printed = _Printed()
     value, problem = None, ""
-    limit = time_limit(SECONDS)
+    seconds = seconds or SECONDS
+    limit = time_limit(seconds)
     try:
         with (
             contextlib.redirect_stdout(printed),
@@ -78,16 +113,30 @@ def attempt(
             limit,
         ):
             value = read(function(*arguments))
-    except NotImplementedError:
-        problem = f"{name} is not written yet. Write it, run its cell, then run this one again."
-        return Outcome(problem=problem, unwritten=True)
-    except Overrun:
-        why = "as it filled memory" if limit.cause == "memory" else f"after {SECONDS:g} seconds"
-        problem = f"{name} was stopped {why}. Does every loop in it end?"
-    except Unusable as error:
-        problem = f"{name} {error}"
     except KeyboardInterrupt:
         raise
     except BaseException as error:  # sys.exit() and a Rust library's panic are no Exception
-        problem = f"{name} {_raised(error, function)}"
+        name, culprit = vars(error).get("culprit", (name, function))
+        if isinstance(error, NotImplementedError):
+            return Outcome(problem=_unwritten(error, name, culprit), unwritten=True)
+        if isinstance(error, Overrun):
+            why = "as it filled memory" if limit.cause == "memory" else f"after {seconds:g} seconds"
+            problem = f"{name} was stopped {why}. Does every loop in it end?"
+        elif isinstance(error, Unusable):
+            problem = f"{name} {error}"
+        else:
+            problem = f"{name} {_raised(error, culprit)}"
     return Outcome(value, problem, printed=encodable(printed.getvalue()))
+
+
+def require(name: str, function: object, work: Callable[[], Any], seconds: float) -> Any:
+    """The result of `work()`, which calls `function`, under a time limit. It may raise `Failed`."""
+
+    def blamed() -> Any:
+        with blaming(name, function):
+            return work()
+
+    outcome = attempt(name, blamed, read=lambda result: result, seconds=seconds)
+    if outcome.problem:
+        raise Failed(outcome)
+    return outcome.value

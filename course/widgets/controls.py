@@ -1,5 +1,6 @@
 """The ipywidgets parts that the widgets share."""
 
+from collections.abc import Callable, Container, Sequence
 from html import escape
 from typing import Any
 
@@ -22,16 +23,30 @@ _RULES = """
 .ts-widget .ts-text{flex-wrap:wrap}
 .ts-widget .ts-text[data-note]::after{content:attr(data-note);width:100%;font-weight:bold}
 .ts-widget .jupyter-button{border:1px solid rgba(128,128,128,.55);border-radius:3px}
+.ts-widget .ts-line{flex:1 1 240px}
+.ts-widget .ts-line input{font-family:var(--jp-code-font-family,monospace)}
+.ts-widget .ts-buttons{flex-wrap:wrap;align-content:flex-start;gap:3px;margin:2px}
+.ts-widget .ts-buttons .jupyter-button{width:auto;height:24px;margin:0;padding:0 5px;
+  line-height:20px;font-family:monospace;cursor:pointer}
+.ts-widget .ts-buttons .ts-tinted{background-color:rgba(86,180,233,.3)}
+.ts-widget .ts-buttons .ts-chosen{background-color:rgba(230,159,0,.3);font-weight:bold;
+  border-bottom:3px solid rgb(230,159,0)}
+.ts-widget .ts-token-row{min-height:51px}
 """
 
-# Two things that ipywidgets has no setting for. A slider gets a name for screen readers. And a
-# paste is cut to 20,000 lines, since Chromium takes half a minute to lay out a million.
+# Three things that ipywidgets has no setting for. A slider gets a name for screen readers. Enter in
+# a line sends its text first, or the kernel would act on the old text. And a paste is cut to 20,000
+# lines, since Chromium takes half a minute to lay out a million.
 _ON_LOAD = r"""
 const frame = this.closest('.ts-widget');
 for (const slider of frame.querySelectorAll('.widget-slider')) {
   const name = slider.querySelector('label').textContent;
   slider.querySelector('[role=slider]')?.setAttribute('aria-label', name);
 }
+frame.addEventListener('keydown', ({target: box, key}) => {
+  if (key !== 'Enter' || !box.closest('.ts-line')) return;
+  box.dispatchEvent(new Event('change', {bubbles: true}));
+}, true);
 frame.onbeforeinput = ({target: box, data}) => {
   const row = box.closest('.ts-text');
   if (!row) return;
@@ -73,6 +88,50 @@ def text_box(text: str, label: str, rows: int) -> TextBox:
         layout={"width": "auto"},
     )
     return box.add_class("ts-text")
+
+
+class LineBox(ipywidgets.Text):
+    """As `TextBox`, for one line."""
+
+    value = traitlets.Unicode().tag(
+        sync=True, echo_update=False, to_json=lambda text, _: encodable(text)
+    )
+
+
+def line_box(text: str, label: str, on_enter: Callable[[], None]) -> LineBox:
+    """A labelled line that fills its row, and sends its text on Enter or when the focus leaves."""
+    if not isinstance(text, str):
+        raise CourseError(f"{label.lower()} must be a str, not {type(text).__name__}.")
+    box = LineBox(value=encodable(text), description=label, style=LABEL, continuous_update=False)
+    box.on_msg(lambda _, content, __: on_enter() if content.get("event") == "submit" else None)
+    return box.add_class("ts-line")
+
+
+class ButtonRow:
+    """Buttons of which one is chosen. Unlike `ToggleButtons`, it tells equal labels apart."""
+
+    def __init__(self, css_class: str, on_choose: Callable[[int], None]) -> None:
+        self.widget = ipywidgets.HBox().add_class("ts-buttons").add_class(css_class)
+        self._on_choose = on_choose
+        # Buttons are reused: a new one would take the keyboard's focus away, and none is freed.
+        self._made: list[ipywidgets.Button] = []
+        self._shared = {"layout": ipywidgets.Layout(), "style": ipywidgets.ButtonStyle()}
+
+    def _add(self) -> None:
+        place, button = len(self._made), ipywidgets.Button(**self._shared)
+        button.on_click(lambda _: self._on_choose(place))
+        self._made.append(button)
+
+    def show(self, labels: Sequence[str], chosen: int, tinted: Container[int] = ()) -> None:
+        while len(self._made) < len(labels):
+            self._add()
+        for place, (button, label) in enumerate(zip(self._made, labels)):
+            with button.hold_sync():
+                button.description = label
+                button.tooltip = f"{label} (chosen)" if place == chosen else label
+                for name, on in (("ts-chosen", place == chosen), ("ts-tinted", place in tinted)):
+                    (button.add_class if on else button.remove_class)(name)
+        self.widget.children = self._made[: len(labels)]
 
 
 def row(*controls: Any) -> ipywidgets.HBox:

@@ -16,6 +16,7 @@ from course.types import FrozenDict, Ranks, Word
 from course.vocabularies import load_ranks
 from course.widgets import controls, markup
 from course.widgets.calling import Outcome, Unusable, as_list, attempt, brief
+from course.widgets.following import Followed
 from course.widgets.markup import Rendering, Tone, counted
 from course.widgets.stepping import Step, Stepper, Walk, conclude, require_function, stopwatch
 
@@ -157,4 +158,8 @@ def encoding_stepper(
     if not isinstance(chosen, Mapping) or not all(isinstance(token, bytes) for token in chosen):
         raise CourseError(f"ranks must map each token's bytes to its id. It is {brief(ranks)}.")
     box = controls.text_box(text, "Piece", rows=1)
-    Stepper("ts-encoding-stepper", box, partial(walk_encoding, encode_piece, ranks=chosen)).show()
+    latest = Followed(encode_piece, "encode_piece")
+    stepper = Stepper(
+        "ts-encoding-stepper", box, lambda typed: walk_encoding(latest.value, typed, chosen)
+    )
+    stepper.show(latest)

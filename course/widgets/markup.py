@@ -79,12 +79,14 @@ def boxes(tokens: Iterable[bytes], marked: Iterable[int] = ()) -> str:
     return f'<span dir="ltr" style="{MONOSPACE}">{"".join(drawn)}</span>'
 
 
-def table(headings: Sequence[str], rows: Iterable[Sequence[str]], align: str) -> str:
+def table(
+    headings: Sequence[str], rows: Iterable[Sequence[str]], align: str, padding: str = "3px 10px"
+) -> str:
     """A table of cells that are already HTML. `align` has an `l` or an `r` for each column."""
 
     def line(tag: str, cells: Sequence[str]) -> str:
         inner = "".join(
-            f'<{tag} style="padding:3px 10px;text-align:{"right" if side == "r" else "left"};'
+            f'<{tag} style="padding:{padding};text-align:{"right" if side == "r" else "left"};'
             f'border-bottom:1px solid rgba({GREY},0.25)">{cell}</{tag}>'
             for cell, side in zip(cells, align)
         )

@@ -108,17 +108,14 @@ def _read(result: object, tokens: Tokens | None) -> tuple[list[bytes], list[int]
 
 
 def split_own(own: OwnTokenizer, text: str) -> Split:
-    """The start of `text` under the learner's tokenizer, or why that failed."""
+    """`text` under the learner's tokenizer, or why that failed."""
     encode, tokens = unpack(own)
-    given = text[:MOST_FOR_OWN]
-    outcome = attempt("It", encode, given, read=lambda result: _read(result, tokens))
+    outcome = attempt("It", encode, text, read=lambda result: _read(result, tokens))
     if outcome.problem:
         return Split(OWN_NAME, note=outcome.problem, failed=not outcome.unwritten)
     pieces, ids = outcome.value
-    lossy = b"".join(pieces) != given.encode()
-    notes = ["These tokens do not join back into the text."] * lossy
-    if given != text:
-        notes.append(f"It was given only the first {MOST_FOR_OWN:,} characters.")
+    lossy = b"".join(pieces) != text.encode()
+    note = "These tokens do not join back into the text." if lossy else ""
     first = [piece if len(piece) <= 200 else piece[:200] + "…".encode() for piece in pieces]
-    size = len(given.encode())
-    return Split(OWN_NAME, first[:MOST_DRAWN], ids, len(pieces), size, True, " ".join(notes), lossy)
+    size = len(text.encode())
+    return Split(OWN_NAME, first[:MOST_DRAWN], ids, len(pieces), size, note=note, failed=lossy)

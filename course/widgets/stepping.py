@@ -8,11 +8,12 @@ from html import escape
 import ipywidgets
 
 from course.errors import CourseError
-from course.pieces import MONOSPACE, RULE, visible
+from course.pieces import MONOSPACE, visible
 from course.watchdog import patience
 from course.widgets import controls, markup
 from course.widgets.calling import brief
 from course.widgets.fallback import show_widget
+from course.widgets.following import Followed, follow
 from course.widgets.markup import Rendering, Tone
 
 _WALK_SECONDS = 3.0
@@ -72,29 +73,25 @@ def conclude(name: str, steps: Sequence[Step], ending: str = "") -> Walk:
     return Walk(steps, tone, f"{summary} {ending}".strip())
 
 
+def _labels(walk: Walk) -> list[str]:
+    return [f"{number} {step.mark}" for number, step in enumerate(walk.steps, 1)]
+
+
 def _trail(walk: Walk, current: int) -> str:
-    marks = []
-    for index, step in enumerate(walk.steps):
-        style = f"border:{RULE}"
-        if index == current:
-            style += f";border-bottom:3px solid rgb({markup.BLUE});font-weight:bold"
-            style += f";background-color:rgba({markup.BLUE},0.3)"
-        marks.append(
-            f'<span style="display:inline-block;margin:1px 3px 1px 0;padding:0 5px;font-size:12px;'
-            f'border-radius:3px;{style}">{index + 1} {escape(step.mark)}</span>'
-        )
-    return (
-        f'<div class="ts-trail" dir="ltr" style="margin:4px 0;{MONOSPACE}">{"".join(marks)}</div>'
-    )
+    """The steps as plain words, since nothing in a still picture can be pressed."""
+    marks = [f'<span style="white-space:nowrap">{escape(each)}</span>' for each in _labels(walk)]
+    marks[current] = f"<b>{marks[current]}</b>"
+    style = f"margin:4px 0;font-size:12px;{MONOSPACE}"
+    return f'<div class="ts-trail" dir="ltr" style="{style}">Steps: {", ".join(marks)}</div>'
 
 
-def render_step(walk: Walk, index: int) -> Rendering:
-    """One step of a walk, under the verdict on all of it."""
+def render_step(walk: Walk, index: int, live: bool = False) -> Rendering:
+    """One step of a walk, under the verdict on all of it. A `live` one has buttons for a trail."""
     if not walk.steps:
         return Rendering(walk.summary, markup.page(markup.callout(walk.tone, walk.summary)))
     step = walk.steps[index]
     title = f"Step {index + 1} of {len(walk.steps)}: {step.title}"
-    trail = "  ".join(f"{number} {each.mark}" for number, each in enumerate(walk.steps, 1))
+    trail = "  ".join(_labels(walk))
     lines = [
         walk.summary,
         trail,
@@ -104,7 +101,7 @@ def render_step(walk: Walk, index: int) -> Rendering:
     ]
     parts = [
         f'<div class="ts-summary" style="margin-top:4px">{escape(walk.summary)}</div>',
-        _trail(walk, index),
+        "" if live else _trail(walk, index),
         f'<div class="ts-step">{markup.heading(title)}</div>',
         markup.callout(step.tone, step.message),
         step.body.markup,
@@ -132,9 +129,10 @@ class Stepper:
             for label, name in [("Back", "ts-back"), ("Next", "ts-next")]
         )
         self.slider = ipywidgets.IntSlider(1, min=1, description="Step", style=controls.LABEL)
+        self.trail = controls.ButtonRow("ts-trail", self._go_to)
         self.view = controls.view()
         moves = controls.row(self.back, self.next, self.slider)
-        self.widget = controls.frame(css_class, text, moves, self.view)
+        self.widget = controls.frame(css_class, text, moves, self.trail.widget, self.view)
         self._rewalk()
         text.observe(self._rewalk, "value")
         self.slider.observe(self._redraw, "value")
@@ -144,6 +142,9 @@ class Stepper:
     def _move(self, by: int) -> None:
         self.slider.value += by
 
+    def _go_to(self, index: int) -> None:
+        self.slider.value = index + 1
+
     def _rewalk(self, change: object = None) -> None:
         self.walk = self._walk_on(markup.encodable(self.text.value))
         self.slider.max = max(1, len(self.walk.steps))
@@ -151,12 +152,16 @@ class Stepper:
         self._redraw()
 
     def _redraw(self, change: object = None) -> None:
-        self.rendering = render_step(self.walk, self.slider.value - 1)
-        self.view.value = self.rendering.markup
+        # The slider may still be on a step of a longer walk.
+        index = min(self.slider.value, len(self.walk.steps)) - 1
+        self.rendering = render_step(self.walk, index)
+        self.trail.show(_labels(self.walk), index)
+        self.view.value = render_step(self.walk, index, live=True).markup
 
-    def show(self) -> None:
-        """Display the stepper."""
+    def show(self, *followed: Followed) -> None:
+        """Display the stepper, and walk again whenever one of `followed` changes."""
         show_widget(self.widget, *self.rendering)
+        follow(followed, self._rewalk)
 
 
 def require_function(name: str, function: object) -> None:

@@ -9,17 +9,22 @@ import ipywidgets
 
 from course.errors import CourseError
 from course.pieces import RULE, pieces_html, pieces_text
+from course.types import Tokens
 from course.vocabularies import VOCABULARIES
 from course.widgets import controls, markup
 from course.widgets.fallback import show_widget
+from course.widgets.following import Followed, follow
 from course.widgets.markup import Rendering, counted
 from course.widgets.splitting import (
     MOST_COUNTED,
+    MOST_FOR_OWN,
     OWN_NAME,
+    Own,
     OwnTokenizer,
     Split,
     split_own,
     split_real,
+    unpack,
 )
 
 SAMPLE = "Tokenizers count 12345 strawberries.\n    日本語 🙂"
@@ -81,15 +86,21 @@ def _column(split: Split, price: float, ids: bool, hexadecimal: bool) -> Renderi
     )
 
 
+def _part_to_count(text: str, own: OwnTokenizer | None) -> str:
+    """What every column gets, since counts of different texts cannot be compared."""
+    return text[: MOST_COUNTED if own is None else MOST_FOR_OWN]
+
+
 def _draw(
-    text: str, splits: Sequence[Split], price: float, ids: bool, hexadecimal: bool
+    text: str, part: str, splits: Sequence[Split], price: float, ids: bool, hexadecimal: bool
 ) -> Rendering:
-    summary = (
-        f"{counted(len(text), 'character')}, {counted(len(text.encode()), 'byte')}. "
-        f"Costs are for sending this text once, at {_dollars(price)} a million tokens."
-    )
-    if len(text) > MOST_COUNTED:
-        summary += f" Only the first {MOST_COUNTED:,} characters are counted and costed."
+    summary = f"{counted(len(text), 'character')}, {counted(len(text.encode()), 'byte')}. "
+    if part == text:
+        summary += "Every column counts all of it. "
+    else:
+        why = ", as your tokenizer may be slow on more" if len(part) == MOST_FOR_OWN else ""
+        summary += f"Every column counts only the first {len(part):,} characters{why}. "
+    summary += f"Costs are for sending that text once, at {_dollars(price)} a million tokens."
     if not all(split.exact for split in splits):
         summary += " A very long unbroken run was counted in parts, so counts may be a little off."
     drawn = [_column(split, price, ids, hexadecimal) for split in splits]
@@ -104,7 +115,7 @@ def _draw(
 
 
 def _real(text: str) -> list[Split]:
-    return [split_real(name, text[:MOST_COUNTED]) for name in VOCABULARIES]
+    return [split_real(name, text) for name in VOCABULARIES]
 
 
 def render_playground(
@@ -116,8 +127,9 @@ def render_playground(
 ) -> Rendering:
     """All the work of one update of the playground, without the widgets."""
     text = markup.encodable(text)
-    splits = _real(text) + ([] if own is None else [split_own(own, text)])
-    return _draw(text, splits, price, ids, hexadecimal)
+    part = _part_to_count(text, own)
+    splits = _real(part) + ([] if own is None else [split_own(own, part)])
+    return _draw(text, part, splits, price, ids, hexadecimal)
 
 
 class Playground:
@@ -141,7 +153,9 @@ class Playground:
         self.view = controls.view()
         options = controls.row(self.price, self.ids, self.bytes)
         self.widget = controls.frame("ts-playground", self.text, options, self.view)
-        self._own, self._own_is_slow = own, False
+        encode, tokens = (None, None) if own is None else unpack(own)
+        self._tokens: Tokens | None = tokens
+        self._encode, self._own_is_slow = Followed(encode), False
         self._retokenize()
         self.text.observe(self._retokenize, "value")
         for option in options.children:
@@ -149,21 +163,35 @@ class Playground:
 
     def _retokenize(self, change: object = None) -> None:
         self._typed = markup.encodable(self.text.value)
-        self._splits = real = _real(self._typed)
-        if self._own is not None:
+        encode = self._encode.value
+        own = encode if self._tokens is None else Own(encode, self._tokens)
+        self._part = _part_to_count(self._typed, own)
+        self._splits = real = _real(self._part)
+        if own is not None:
             if self._own_is_slow:  # then the other three need not wait for it
                 self._splits = [*real, Split(OWN_NAME, note="Working…")]
                 self._redraw()
             started = time.perf_counter()
-            self._splits = [*real, split_own(self._own, self._typed)]
+            self._splits = [*real, split_own(own, self._part)]
             self._own_is_slow = time.perf_counter() - started > _NOTICEABLE
         self._redraw()
 
     def _redraw(self, change: object = None) -> None:
         self.rendering = _draw(
-            self._typed, self._splits, self.price.value, self.ids.value, self.bytes.value
+            self._typed,
+            self._part,
+            self._splits,
+            self.price.value,
+            self.ids.value,
+            self.bytes.value,
         )
         self.view.value = self.rendering.markup
+
+    def show(self) -> None:
+        """Display the playground, and keep the learner's column up with the notebook."""
+        show_widget(self.widget, *self.rendering)
+        if self._encode.value is not None:
+            follow([self._encode], self._retokenize)
 
 
 def playground(text: str = SAMPLE, own: OwnTokenizer | None = None, price: float = PRICE) -> None:
@@ -174,5 +202,4 @@ def playground(text: str = SAMPLE, own: OwnTokenizer | None = None, price: float
     """
     if not isinstance(price, int | float) or not 0 <= price <= _MOST_PRICE:
         raise CourseError(f"price must be from 0 to {_MOST_PRICE:,} dollars. It is {price!r}.")
-    panel = Playground(text, own, price)
-    show_widget(panel.widget, *panel.rendering)
+    Playground(text, own, price).show()

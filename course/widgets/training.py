@@ -17,6 +17,7 @@ from course.types import Pair, Word
 from course.vocabularies import load_pattern
 from course.widgets import controls, markup
 from course.widgets.calling import Outcome, Unusable, as_list, attempt, brief
+from course.widgets.following import Followed
 from course.widgets.markup import Rendering, Tone, counted
 from course.widgets.stepping import Step, Stepper, Walk, conclude, require_function, stopwatch
 
@@ -194,4 +195,8 @@ def training_stepper(train: Train, text: str = SAMPLE, pattern: str | None = Non
     require_function("train", train)
     chosen = load_pattern("r50k_base") if pattern is None else pattern
     box = controls.text_box(text, "Training text", rows=2)
-    Stepper("ts-training-stepper", box, lambda typed: walk_training(train, typed, chosen)).show()
+    latest = Followed(train, "train")
+    stepper = Stepper(
+        "ts-training-stepper", box, lambda typed: walk_training(latest.value, typed, chosen)
+    )
+    stepper.show(latest)

@@ -83,6 +83,9 @@ def test_the_stepper_by_keyboard(lab):
         expect(step).to_contain_text(f"Step 1 of {steps}:")
     lab.page.locator(".ts-training-stepper").get_by_role("slider", name="Step").press("End")
     expect(step).to_contain_text("Step 4 of 4")
+    press(lab, "Tab", "Tab", "Tab", "Enter")
+    expect(step).to_contain_text("Step 2 of 4")
+    expect(lab.page.locator(".ts-training-stepper .ts-trail .ts-chosen")).to_be_focused()
 
 
 def test_the_explorer_by_keyboard(lab):

@@ -74,10 +74,23 @@ def test_a_long_text_is_counted_exactly_and_drawn_in_part():
 
 @pytest.mark.parametrize("character", "a 7日\n")
 def test_an_unbroken_megabyte_makes_a_small_page(character):
-    rendering = render_playground(character * 1_000_000, lambda text: [text.encode()])
+    rendering = render_playground(character * 1_000_000)
     assert "r50k_base: about " in rendering.text
-    assert "only the first 5,000 characters" in rendering.text
     assert len(rendering.markup) < 300_000
+    with_own = render_playground(character * 1_000_000, lambda text: [text.encode()])
+    assert len(with_own.markup) < 300_000
+
+
+@pytest.mark.parametrize(
+    ("words", "count", "said"),
+    [(1_250, "1,250", "all of it"), (7_500, "1,250", "only the first 5,000 characters")],
+)
+def test_every_column_counts_the_same_text_and_says_so(words, count, said):
+    own = Own(load_encoding("r50k_base").encode_ordinary, load_tokens("r50k_base"))
+    text = " the" * words
+    for rendering in (render_playground(text, own), Playground(text, own, 2.5).rendering):
+        assert rendering.text.count(f": {count} tokens, 4.00 bytes a token") == 4
+        assert f"Every column counts {said}" in rendering.markup
 
 
 def test_the_state_sent_to_a_reloaded_page_holds_no_lone_surrogate():

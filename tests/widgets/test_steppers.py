@@ -145,6 +145,20 @@ def test_the_controls_move_along_the_walk_and_open_on_a_fault():
     assert "first 48 bytes" in stepper.view.value
 
 
+def test_the_steps_are_buttons_when_live_and_plain_words_in_the_picture():
+    walk_on = partial(walk_encoding, answers.encode_piece, ranks=load_ranks("r50k_base"))
+    stepper = Stepper("x", controls.text_box(" the", "Piece", 1), walk_on)
+    buttons = stepper.trail.widget.children
+    assert [button.description for button in buttons] == ["1 ✓ ·t", "2 ✓ he", "3 ✓ ·the"]
+    buttons[2].click()
+    assert "Step 3 of 3" in stepper.view.value and "ts-trail" not in stepper.view.value
+    assert ["ts-chosen" in button._dom_classes for button in buttons] == [False, False, True]
+    trail = stepper.rendering.markup.partition("ts-trail")[2].partition("</div>")[0]
+    assert "3 ✓ ·the" in trail and "border" not in trail and "background" not in trail
+    stepper.text.value = ""
+    assert stepper.trail.widget.children == ()
+
+
 def test_a_compiled_pattern_is_accepted():
     assert walk_training(answers.train, "ab ab", regex.compile(r"\S+")).tone == "good"
 
