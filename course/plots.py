@@ -1,35 +1,81 @@
-"""Plots with one look: a title that states the finding, safe colours, and alternative text."""
+"""Plots with one look: a title that states the finding, safe colours, and alternative text.
+
+A plot is an SVG that paints its own background, and turns dark where the page or the system asks.
+"""
 
 import base64
 import html
 import io
+import re
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
+from course.diagrams.canvas import DARK, LIGHT
 from course.views import show
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 Series = Mapping[str, Sequence[float]]
 
-COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")  # Okabe-Ito
+# After Okabe and Ito's palette, with its pale colours darkened to stand out from white.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#c2649a", "#b88400", "#332288")
+INK, PAPER = LIGHT["ink"]
+LINK = "#8c949e"  # of a line that only joins dots
+_GRID = "#e4e4e4"
+IN_THE_DARK = {
+    **dict(zip(COLOURS, ("#56b4e9", "#f5853f", "#2fcb9e", "#e69fc4", "#f0e442", "#c5b8ff"))),
+    **dict(zip((INK, PAPER), DARK["ink"])),
+    LINK: "#768390",
+    _GRID: "#3a414a",
+    "#000000": DARK["ink"][0],
+}
 _MARKERS = "os^DvP"
-_HATCHES = ("", "///", "...", "xxx", "\\\\\\", "++")
+_HATCHES = ("", "///", "|||", "xxx", "\\\\\\", "++")  # dots would take 140 kB
 _WIDTH = 7.2  # inches
 _STYLE: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
-    "axes.facecolor": "white",  # opaque, so that a plot reads in a dark theme too
-    "grid.color": "#e4e4e4",
-    "hatch.color": "white",
+    **dict.fromkeys(("text.color", "axes.labelcolor", "axes.edgecolor"), INK),
+    **dict.fromkeys(("xtick.color", "ytick.color"), INK),
+    **dict.fromkeys(("figure.facecolor", "axes.facecolor", "hatch.color"), PAPER),
+    "font.family": ["DejaVu Sans", "sans-serif"],
+    "font.sans-serif": ["Arial", "Helvetica", "DejaVu Sans"],  # none wider than the one measured
+    "grid.color": _GRID,
     "legend.frameon": False,
+    "svg.fonttype": "none",  # text stays text, which is far smaller than its outlines
+    "svg.hashsalt": "token-school",  # or the ids are random
     "text.parse_math": False,  # a dollar sign is a price
 }
+_SPARE = re.compile(r"(?<=\.\d\d)\d+| ?\n")  # in a path: line ends, and digits too fine to see
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def _svg(drawing: "Figure") -> str:
+    """The figure in its light colours, which any viewer can show, with rules for the dark ones."""
+    file = io.StringIO()
+    drawing.savefig(
+        file, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
+    )
+    svg = file.getvalue()
+    svg = _NOT_XML.sub("\ufffd", svg[svg.index("<svg") :])
+    svg = re.sub(r'(?<=<g) id="[^"]*"|(?<=>)\n *(?=<)', "", svg)
+    svg = re.sub(r'<path d="[^"]*', lambda path: _SPARE.sub("", path[0]), svg)
+    rules = "".join(
+        f'[style*="{part}: {light}"],[{part}="{light}"]{{{part}:{dark}!important}}'
+        for light, dark in IN_THE_DARK.items()
+        for part in ("fill", "stroke")
+        if light in svg
+    )
+    # What is filled in black has no colour written on it, and takes that of the whole picture.
+    rules += f"svg{{fill:{IN_THE_DARK[INK]}}}"
+    style = f"<style>@media(prefers-color-scheme:dark){{{rules}}}</style>"
+    return f"{svg.rstrip().removesuffix('</svg>')}{style}</svg>"
 
 
 @contextmanager
@@ -42,15 +88,14 @@ def figure(title: str, alt: str, panels: int = 1, height: float = 3.6) -> Iterat
     from matplotlib.figure import Figure
 
     with matplotlib.rc_context(_STYLE):
-        drawing = Figure(figsize=(_WIDTH, height), layout="constrained", facecolor="white")
+        drawing = Figure(figsize=(_WIDTH, height), layout="constrained")
         drawing.suptitle(textwrap.fill(title, 72), x=0.01, ha="left", size=11, weight="bold")
         axes = [drawing.add_subplot(1, panels, index + 1) for index in range(panels)]
         for panel in axes:
             panel.set_prop_cycle(color=COLOURS)
         yield axes if panels > 1 else axes[0]
-        image = io.BytesIO()
-        drawing.savefig(image, format="png", dpi=130, metadata={"Software": None})
-    source = "data:image/png;base64," + base64.b64encode(image.getvalue()).decode()
+        svg = _svg(drawing)
+    source = "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
     description = f"{title}. {alt}"
     show(
         f"[Plot: {description}]",
@@ -137,7 +182,7 @@ def plot_dots(
     with figure(title, alt, height=1.3 + 0.22 * len(labels)) as axes:
         rows = range(len(labels))
         for row, values in zip(rows, zip(*series.values())):
-            axes.hlines(row, min(values), max(values), color="#bbbbbb", zorder=1)
+            axes.hlines(row, min(values), max(values), color=LINK, zorder=1)
             for end, side, gap in ((min(values), "right", -6), (max(values), "left", 6)):
                 where = {"xytext": (gap, 0), "textcoords": "offset points"}
                 axes.annotate(fmt.format(end), (end, row), ha=side, va="center", size=8, **where)
