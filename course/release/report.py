@@ -6,18 +6,19 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from course.pieces import visible
+from course.release.findings import Finding, Tone, show_findings
 from course.release.languages import Languages
 from course.release.records import PROBES, Audit, Candidate, Policy
-from course.release.remedies import show_remedies
-from course.views import show_note, show_pieces, show_table
+from course.release.remedies import CHECKS, find_remedies
+from course.views import show_pieces, show_table
 
 _MOST_FILES = 30
 _MOST_LOSSES = 5  # files; the probes, which each show a kind of loss, are all listed
 _DIGITS = {
-    "single": "one at a time",
-    "left": "in groups, from the left",
-    "right": "in groups, from the right",
-    "irregular": "by no rule",
+    "single": "cut one at a time",
+    "left": "cut in groups, from the left",
+    "right": "cut in groups, from the right",
+    "irregular": "cut by no rule",
 }
 
 
@@ -36,7 +37,7 @@ def _show_files(audit: Audit, files: Mapping[str, str], policy: Policy) -> None:
         characters = sum(len(files[name]) for name in names)
         tokens = sum(audit.tokens[name] for name in names)
         cost = sum(audit.cost[name] for name in names)
-        trip = "lossy" if audit.lossy.intersection(names) else "exact"
+        trip = "✗ lossy" if audit.lossy.intersection(names) else "exact"
         return [label, characters, tokens, characters / max(tokens, 1), f"${cost:,.6f}", trip]
 
     names = sorted(files, key=lambda name: -audit.tokens[name])
@@ -90,7 +91,7 @@ def show_audit(
     count, needed = len(audit.faults), policy.evidence * len(tokenizer.tokens)
     judged = sum(audit.tokens.values()) >= needed
     found = "1 fault" if count == 1 else f"{count or 'No'} faults"
-    show_note(
+    summary = (
         f"{tokenizer.name}: {len(tokenizer.tokens):,} ordinary tokens and "
         f"{len(tokenizer.specials):,} special. {found} found."
     )
@@ -99,23 +100,21 @@ def show_audit(
     splits = tokenizer.number_splits()
     widest = sorted(splits, key=lambda split: max(map(len, split)))[-1:]
     examples = ", ".join(dict.fromkeys("|".join(split) for split in splits[5::70] + widest))
-    findings = {
-        "lossy": ("round trip", f"changes {_some(losses)}" if losses else "every text came back"),
-        "forgeable": (
-            "special tokens",
-            f"text can forge {_some(sorted(audit.forgeable)) or 'none'}",
-        ),
-        "digits": ("digits", f"{_DIGITS[audit.digits]}: {examples or 'numbers are lost'}"),
-        "starved": ("languages", _scripts(audit, tokenizer, languages, policy.max_premium)),
-        "absent": ("tokens in use", use + ("" if judged else f"; needs {needed:,} tokens of text")),
-        "unreserved": ("reserved slots", f"{audit.reserved:,} free"),
+    said = {
+        "lossy": f"changes {_some(losses)}" if losses else "every text came back",
+        "forgeable": f"text can forge {_some(sorted(audit.forgeable)) or 'none'}",
+        "digits": f"{_DIGITS[audit.digits]} ({examples or 'numbers are lost'})",
+        "starved": _scripts(audit, tokenizer, languages, policy.max_premium),
+        "absent": use + ("" if judged else f"; needs {needed:,} tokens of text"),
+        "unreserved": f"{audit.reserved:,} free",
     }
-    verdicts = {fault: "FAULT" if fault in audit.faults else "ok" for fault in findings}
-    if not judged:
-        verdicts["absent"] = "not judged"
-    rows = [[check, verdicts[fault], said] for fault, (check, said) in findings.items()]
-    show_table(["check", "verdict", "finding"], rows)
-    show_remedies(audit, tokenizer, languages, policy)
+    remedies = find_remedies(audit, tokenizer, languages, policy)
+    findings = []
+    for fault, check in CHECKS.items():
+        passed: Tone = "note" if fault == "absent" and not judged else "good"
+        tone: Tone = "bad" if fault in remedies else passed
+        findings.append(Finding(check, tone, said[fault], remedies.get(fault)))
+    show_findings(findings, summary)
     if files:
         _show_files(audit, files, policy)
     if audit.lossy:

@@ -20,7 +20,7 @@ from course.release import (
     read_texts,
     show_audit,
 )
-from course.release.remedies import find_floor
+from course.release.remedies import find_floor, show_remedies
 from course.vocabularies import load_pattern, load_ranks
 from grader import catalog, mode, reference
 from grader.checking.live import check_answer
@@ -122,8 +122,8 @@ def test_a_word_piece_tokenizer_that_loses_text(tmp_path, capsys):
     assert found.lossy & FILES.keys() == {"a.txt"}
     show_audit(found, *given)
     said = capsys.readouterr().out
-    assert "too low where text is unknown: Japanese" in said
-    assert "not judged" in said
+    assert "too low where text is unknown: Japanese" in words(said)
+    assert "Not judged" in said
     assert "Call·me" in said
 
 
@@ -282,8 +282,13 @@ def report(capsys, tokenizer, languages, **limits):
     return capsys.readouterr().out
 
 
+def words(said):
+    return " ".join(said.split())
+
+
 def row_of(language, said):
-    return " ".join(next(line for line in said.splitlines() if line.startswith(language)).split())
+    """A language's figures and advice, on one line."""
+    return " ".join(regex.search(rf"^ +{language} .*(\n {{12,}}\S.*)*", said, regex.M)[0].split())
 
 
 @pytest.mark.parametrize(
@@ -316,7 +321,7 @@ def test_a_language_whose_marks_compose_is_sent_to_nfc_and_not_to_the_pattern(ca
 def test_a_language_that_only_lacks_training_is_not_sent_to_the_pattern(capsys):
     said = report(capsys, open_tokenizer("r50k_base"), pick_languages(["Russian", "French"]))
     assert row_of("Russian", said).endswith("0.94 train on more of it")
-    assert "mend" not in said and "\nFrench" not in said
+    assert "mend" not in said and "  French" not in said
 
 
 def test_a_token_for_every_pre_token_reaches_the_floor_and_mending_lowers_it():
@@ -349,18 +354,45 @@ def test_one_pattern_gives_one_floor_however_it_is_opened(saved):
 def test_no_floor_is_claimed_where_the_cuts_are_not_known(tmp_path, capsys):
     whole_texts = opened(Tokenizer(models.BPE({"a": 0}, [])), tmp_path)
     said = report(capsys, whole_texts, {"English": ["a"], "Other": ["aaaa"]})
-    assert "cannot say how far training" in said and "the floor" not in said
+    assert "cannot say how far training" in words(said) and "the floor" not in said
 
 
 def test_a_limit_that_english_itself_breaks_is_named(capsys):
-    assert "cannot be met" in report(capsys, open_tokenizer("r50k_base"), ENGLISH, max_premium=0.5)
+    said = report(capsys, open_tokenizer("r50k_base"), ENGLISH, max_premium=0.5)
+    assert "cannot be met" in words(said)
 
 
 def test_only_a_fault_that_was_found_gets_a_remedy(capsys):
     said = report(capsys, open_tokenizer("r50k_base"), ENGLISH)
-    assert "learned to add only with single digits" in said and "Reserved slots:" in said
-    assert "Round trip:" not in said and "Languages:" not in said
-    assert "Digits:" not in report(capsys, open_tokenizer("cl100k_base"), ENGLISH)
+    checks = [words(check) for check in regex.split(r"\n(?=[✓✗ⓘ])", said)[1:]]
+    assert [check.split(":")[0] for check in checks if "What to do:" in check] == [
+        "✗ Fault Digits",
+        "✗ Fault Reserved slots",
+    ]
+    assert "learned to add only with single digits" in checks[2]
+    assert checks[0].startswith("✓ OK Round trip") and checks[4].startswith("ⓘ Not judged")
+    assert max(map(len, said.splitlines())) <= 88
+
+
+def test_a_fault_and_its_remedy_share_a_tinted_box_and_names_stay_text(tmp_path, monkeypatch):
+    shown = []
+    monkeypatch.setattr("course.views.shell", lambda: True)
+    monkeypatch.setattr("IPython.display.display", lambda data, raw: shown.append(data))
+    lossy = opened(Tokenizer(models.BPE({"a": 0}, [])), tmp_path)
+    given = lossy, {"<i>.txt": "b"}, {"English": ["a"], "<i>": ["aaaa"]}, Policy()
+    show_audit(found := release_audit(*given), *given)
+    markup = "".join(data["text/html"] for data in shown)
+    boxes = regex.findall(r'ts-bad"[^>]*background-color[^>]*><b>✗</b> (Fault[^<]*)', markup)
+    assert len(boxes) == len(found.faults) and all("What to do:" in box for box in boxes)
+    assert "&lt;i&gt;.txt" in boxes[0] and "✗ lossy" in markup
+    assert "<i>" not in markup and "<em>" not in markup and "<style" not in markup
+
+
+def test_the_remedies_can_be_shown_alone(capsys):
+    given = open_tokenizer("r50k_base"), {}, pick_languages("Hindi"), Policy()
+    show_remedies(release_audit(*given), given[0], *given[2:])
+    said = capsys.readouterr().out
+    assert said.count("What to do:") == 3 and row_of("Hindi", said).startswith("Hindi 8.63")
 
 
 # The worked answer of the first release, which had no steps to call.
