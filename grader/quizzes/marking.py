@@ -1,7 +1,7 @@
 """Marking a reply, and naming the misconception behind a wrong one."""
 
 from grader.quizzes.keys import agrees, require_key, solve, written
-from grader.quizzes.model import LETTERS, Mark, Misconception, Posed, UnclearReply
+from grader.quizzes.model import LETTERS, Mark, Misconception, Posed, Question, UnclearReply
 from grader.quizzes.replies import read_choices, read_values
 
 
@@ -21,6 +21,12 @@ def _mark_choices(posed: Posed, reply: str) -> Mark:
 def _mark_value(posed: Posed, reply: str, can_ask: bool) -> Mark:
     question, key = posed.question, solve(posed)
     likeliest, *others = read_values(posed, reply)
+    # The answer box opens with the bare text in it, so that may be no answer at all.
+    if can_ask and likeliest == (posed.text,) and not set(reply) & set("|["):
+        raise UnclearReply(
+            "Where do you cut it? Put `|` at each cut. "
+            f"If it is one token, put a bar at both ends: {written(question, likeliest)}."
+        )
     if agrees(question, likeliest, key.answer):
         return Mark(True, written(question, likeliest))
     for other in others:
@@ -38,7 +44,8 @@ def _mark_value(posed: Posed, reply: str, can_ask: bool) -> Mark:
 def mark(posed: Posed, reply: str, can_ask: bool = True) -> Mark:
     """Mark a typed reply, or raise `UnclearReply` with the question to ask back.
 
-    Where nobody can be asked, a number with two readings gets the benefit of the doubt.
+    Where nobody can be asked, a number with two readings gets the benefit of the doubt, and a
+    text with no bars is one token.
     """
     require_key(posed.question)
     if posed.question.computed:
@@ -50,8 +57,11 @@ def verdict(result: Mark) -> str:
     return f"{'✓ Right' if result.correct else '✗ Not quite'}. You answered {result.given}."
 
 
+def reference(question: Question) -> str:
+    """Where the lesson covers a question."""
+    return f"See “{question.section}” in lesson {question.lesson}."
+
+
 def diagnosis(posed: Posed, result: Mark) -> str:
     """Why a wrong answer is wrong, and where the lesson covers it."""
-    question = posed.question
-    where = f"See “{question.section}” in lesson {question.lesson}."
-    return "\n\n".join([*(found.why for found in result.misconceptions), where])
+    return "\n\n".join([*(found.why for found in result.misconceptions), reference(posed.question)])

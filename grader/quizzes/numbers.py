@@ -1,9 +1,11 @@
-"""Reading a number as people type it: 205M, 204,800,000, 2.05e8, $2,500, 1.05 GB, 31%."""
+"""Reading a number as people type it: 205M, 2.05e8, 1.05 GB, 31%, $2,500 a day, 50k × 4,096."""
 
 import math
 import re
 import unicodedata
+from contextlib import suppress
 
+from grader.quizzes.arithmetic import NOT_ONE_NUMBER, SCALE, TOO_LARGE, Token, work_out
 from grader.quizzes.model import UnclearReply
 
 _SCALES = {
@@ -40,35 +42,76 @@ _SHARES = {"percent": 0.01, "pct": 0.01, "time": 1.0, "x": 1.0}
 _DIMENSIONS = (_SIZES, _TIMES, _MONEY, _SHARES)
 # Words that name what is counted, or only pad a sentence, and so change no value.
 _NEUTRAL = re.compile(
-    r"an?|per|each|day|daily|in|total|more|extra|exactly|(param(eter)?|weight|tok(en)?|id|char)s?|bpb"
+    r"in|all|total|overall|altogether|more|extra|exactly|input|output|bpb|(hour|dai|week|month|year)ly"
+    r"|(param(eter)?|weight|tok(en)?|id|char|day|month)s?"
 )
 _WORDS = re.split(" ", "zero one two three four five six seven eight nine ten eleven twelve")
 
-_HEDGE = re.compile(r"^(?:about|around|roughly|approx(?:imately|\.)?|ca\.|[~≈=])\s*")
-_SHAPE = re.compile(
-    r"(?P<sign>[-+]?)\s*(?P<dollar>(?:us ?)?\$|usd)?\s*"
-    r"(?P<digits>[.,]?[0-9](?:[0-9.,_' ]*[0-9])?)\.?"
-    r"(?:(?:\s*e|\s*[x×*·]\s*10\s*(?:\^|\*\*)\s*)(?P<power>[-+]?[0-9]{1,3}))?"
-    r"(?:\s*/\s*(?P<divisor>[1-9][0-9]*))?"
-    r"(?P<words>[a-z\s/%$¢×]*)"
+_HEDGE = re.compile(r"^(?:about|around|roughly|approx(?:imately|\.)?|ca\.|~)\s*")
+_SCALE = f"(?:{'|'.join(_SCALES)})s?\\b"
+_NUMBER = r"(?P<digits>[.,]?[0-9](?:[0-9.,_' ]*[0-9])?)\.?(?:\s*e(?P<power>[-+]?[0-9]{1,3}))?"
+_TOKEN = re.compile(rf"{_NUMBER}|[a-z]+|//|\S")
+_SPELLINGS = {
+    r"\*\*": "^",
+    r"[×·⋅∙*]\s*(?=[-(0-9.$])|(?<![a-z])(?:x|times)\s*(?=[(0-9.$])": "*",
+    r"\(([a-z ]+)\)|,(?= ?[a-z])": r" \1 ",
+    r"(?<=[0-9)])\(": "*(",  # after a space, as in 6 (2 * 3), it may hold the working
+    r"%|\bper cent\b": " percent ",
+    r"(?:\bus ?)?\$": " usd ",
+    "¢": " cent ",
+    "×": " x ",
+    rf"^([0-9]/[2-9]) (?:of )?(?:an? )?(?={_SCALE})": r"(\1) ",  # 1/2 million
+    rf"^([^-+*/^]*)/ ?(?=1 ?{_SCALE} [a-z])": r"\1 per ",  # $2.50/1M tokens
+    r"/(?= *(?!usd)[a-z])": " per ",
+}
+# Where the words begin that say what the number is for: "a month", "for the whole batch".
+_DESCRIPTION = re.compile(
+    r"\b(?:an?|the|per|each|every|for|of|on|over|across|after|in(?= [a-z]+[0-9]))\b"
 )
+# The digits that a description may hold: "per 1M tokens", "in float32".
+_COUNT = re.compile(r"\b(?:per|for|after|the|all) [0-9][0-9,]*(?= ?[a-z])|(?<=[a-z])-?[0-9]+")
+_UNIT = "|".join(name for units in (*_DIMENSIONS, _SCALES) for name in units)
+_PLURAL = re.compile(rf"(?!(?:{_UNIT})s?$)[a-z]{{2,}}[^su]s")  # 4 rows × 512
+# In a description, these would change the value or leave it open.
+_UNSETTLED = re.compile(rf"[^a-z ',]|\b(?:to|maybe|least|most|plus|minus|times|in (?:{_UNIT})s?)\b")
+_OPEN = re.compile(r"\bor\b|[<>!]|^[0-9., ]+-[0-9., ]+%")  # a choice, a bound, or 10-20%
 _RAISED = re.compile("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 _GROUPED = re.compile(
     r"(?P<whole>[1-9][0-9]{0,2}(?P<mark>[.,_' ])[0-9]{3}(?:(?P=mark)[0-9]{3})*"
     r"|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3})"  # the Indian grouping, 20,48,00,000
     r"(?:(?!(?P=mark))[.,](?P<fraction>[0-9]+))?"
 )
-_LONGEST = 80
+_LONGEST = 200
 
 
 def _tidy(reply: str) -> str:
     text = _RAISED.sub(lambda raised: "^" + raised[0], reply)
     text = unicodedata.normalize("NFKC", text).lower()
-    text = text.translate(str.maketrans("−–’⁄٫٬", "--'/.,"))
+    text = text.translate(str.maketrans("−–—’⁄÷٫٬[]{}", "---'//.,()()"))
     text = "".join(str(unicodedata.decimal(char, char)) for char in text)
-    text = _HEDGE.sub("", " ".join(text.split()).strip("\"'`")).rstrip(".!? ")
+    text = " ".join(text.split()).strip("\"'`").rstrip(".!?= ")
+    if len(reply) > _LONGEST or _OPEN.search(text):
+        raise UnclearReply(NOT_ONE_NUMBER)
+    result = re.split("[=≈]", text)[-1]  # the working before it is not marked
+    text = _HEDGE.sub("", result.strip()).removeprefix("+")
     first, space, rest = text.partition(" ")
-    return f"{_WORDS.index(first)}{space}{rest}" if first in _WORDS else text
+    text = f"{_WORDS.index(first)}{space}{rest}" if first in _WORDS else text
+    for spelling, plain in _SPELLINGS.items():
+        text = re.sub(spelling, plain, text)
+    return " ".join(text.split())
+
+
+def _without_description(text: str) -> str:
+    if not (start := _DESCRIPTION.search(text)):
+        return text
+    amount, description = text[: start.start()], text[start.start() :]
+    # In `2,000 * $1.25 per million`, the last words may be a division.
+    divides = re.search("[*+]", amount) and re.match(
+        rf"(?:per|an?) (?:[0-9]|{_SCALE})", description
+    )
+    if divides or _UNSETTLED.search(_COUNT.sub("", description)):
+        raise UnclearReply(f"What does “{description}” mean here? Give one number.")
+    return amount
 
 
 def _magnitudes(digits: str) -> list[float]:
@@ -118,27 +161,52 @@ def _factors(words: list[str], unit: str) -> list[float]:
     return [scale]
 
 
+def _value(number: re.Match[str], reading: int) -> float:
+    return float(f"{_magnitudes(number['digits'])[reading]:.20f}e{number['power'] or 0}")
+
+
+def _expression(
+    found: list[re.Match[str]], unit: str, reading: int
+) -> tuple[list[Token], list[str]]:
+    """The arithmetic, and the words that say what unit its result is in."""
+    last = max((at for at, token in enumerate(found) if not token[0].isalpha()), default=0)
+    # In arithmetic, a scale belongs to the number before it. A lone number's may name its unit.
+    is_lone = sum(bool(token["digits"]) for token in found) == 1
+    scales = {} if is_lone else {**_SCALES, "percent": 0.01}
+    tokens: list[Token] = []
+    words = []
+    for at, token in enumerate(found):
+        word = token[0]
+        if token["digits"] or not word.isalpha():
+            tokens.append(_value(token, reading) if token["digits"] else word)
+        elif word == "b" and at > last and not is_lone and unit.lower().removesuffix("s") in _SIZES:
+            words.append("byte")
+        elif (scale := _singular(word, scales)) in scales and word not in _TIMES:
+            tokens += [SCALE, scales[scale]]
+            if word == unit == "percent":  # 20% + 11% has come to 0.31
+                words.append("time")
+        elif at > last or word == "usd":
+            words.append(word)
+        elif not tokens or not (_NEUTRAL.fullmatch(word) or _PLURAL.fullmatch(word)):
+            raise UnclearReply(
+                f"What does “{word}” mean here? Put the unit last, after the number."
+            )
+    return tokens, words
+
+
 def read_number(reply: str, unit: str = "") -> list[float]:
     """Every value, in `unit`, that `reply` can mean, the likeliest first.
 
     `2.500` is two and a half in London and 2,500 in Berlin, so it has two readings.
     """
-    shape = _SHAPE.fullmatch(_tidy(reply)) if len(reply) <= _LONGEST else None
-    if shape is None:
-        raise UnclearReply(
-            "Which one number do you mean? Forms such as `1,500`, `1.5k` and `1.5e3` all work."
-        )
-    tail = shape["words"] + (" usd" if shape["dollar"] else "")
-    for sign, word in {"%": "percent", "$": "usd", "¢": "cent", "×": "x", "/": "per"}.items():
-        tail = tail.replace(sign, f" {word} ")
-    factors = _factors(tail.replace("per cent", "percent").split(), unit or "units")
-    readings = [
-        float(f"{shape['sign']}{magnitude:.20f}e{shape['power'] or 0}")
-        * factor
-        / int(shape["divisor"] or 1)
-        for factor in factors
-        for magnitude in _magnitudes(shape["digits"])
-    ]
+    found = list(_TOKEN.finditer(_without_description(_tidy(reply))))
+    if not any(token["digits"] for token in found):
+        raise UnclearReply(NOT_ONE_NUMBER)
+    tokens, words = _expression(found, unit, reading=0)
+    values = [work_out(tokens)]
+    with suppress(UnclearReply):  # the less usual reading may have no value
+        values.append(work_out(_expression(found, unit, reading=-1)[0]))
+    readings = [value * factor for factor in _factors(words, unit or "units") for value in values]
     if not all(map(math.isfinite, readings)):
-        raise UnclearReply("Is that exponent right? The number is too large to hold.")
+        raise UnclearReply(TOO_LARGE)
     return list(dict.fromkeys(float(f"{reading:.14g}") for reading in readings))

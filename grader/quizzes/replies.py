@@ -17,7 +17,8 @@ def instruction(posed: Posed) -> str:
     question = posed.question
     if question.kind == "tokens":
         spaces = " A space is `·` or `_`." if " " in posed.text else ""
-        return f"Copy `{visible(posed.text)}` and put `|` at each cut.{spaces}"
+        whole = "If it is one token, put `|` at both ends."
+        return f"Copy `{visible(posed.text)}` and put `|` at each cut. {whole}{spaces}"
     if question.kind == "number":
         if not question.tolerance:
             return f"Give the exact number of {question.unit}."

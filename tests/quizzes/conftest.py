@@ -19,7 +19,7 @@ def workspace(tmp_path, monkeypatch):
 
 
 def _typed(value):
-    return "|".join(value).replace(" ", "_") if isinstance(value, tuple) else f"{value:.6f}"
+    return f"|{'|'.join(value)}|".replace(" ", "_") if isinstance(value, tuple) else f"{value:.6f}"
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@ import html
 
 import pytest
 
+from course.links import address
 from course.syllabus import LESSONS
 from grader import quiz
 from grader.authoring.checkpoints import closing_cells
@@ -41,14 +42,17 @@ def test_a_card_marks_explains_records_and_retries(name, right, wrong, fill):
     first = pose(question, 0)
     checkpoint = Checkpoint([("One", first), ("Two", first)])
     card = checkpoint.cards[0]
-    if question.kind != "tokens":
-        card.buttons["sure"].click()
-        assert "Not marked yet" in card.feedback.value
+    card.buttons["sure"].click()
+    assert "Not marked yet" in card.feedback.value
     fill(card, wrong(first))
     card.buttons["sure"].click()
     card.buttons["sure"].click()
-    assert "Not quite" in card.feedback.value and question.section in card.feedback.value
+    assert "Not quite" in card.feedback.value
+    link = f'<a href="{html.escape(address(LESSONS[1], question.section))}"'
+    assert link in card.reading.outputs[0]["data"]["text/html"]
+    assert "<a " not in checkpoint.picture()
     card.again.click()
+    assert not card.reading.outputs
     assert (card.posed.prompt != first.prompt) == question.computed
     fill(card, right(card.posed))
     card.buttons["guess"].click()

@@ -1,16 +1,19 @@
 """Questions as ipywidgets. Every control is a native one, so the keyboard reaches it."""
 
 from collections.abc import Callable, Sequence
+from html import escape
 from typing import Any
 
 import ipywidgets
 
+from course.links import address
 from course.pieces import visible
+from course.syllabus import find_lesson
 from grader.progress import QuizAnswer
 from grader.quizzes.draw import pose
 from grader.quizzes.keys import explanation
-from grader.quizzes.marking import diagnosis, mark, verdict
-from grader.quizzes.model import LETTERS, Mark, Posed, UnclearReply
+from grader.quizzes.marking import mark, reference, verdict
+from grader.quizzes.model import LETTERS, Mark, Posed, Question, UnclearReply
 from grader.quizzes.study import CONFIDENCES, History, load_history, next_attempt, record, urgency
 from grader.quizzes.views.markup import inline_html, inline_text, to_html
 from grader.quizzes.views.page import PAGE_SEED, folded, page_html, question_html
@@ -32,6 +35,7 @@ _STYLE = """<style>
   flex: none; float: none; height: auto; margin: 0 0.7em 0 0; position: relative; top: 2px; }
 .ts-quiz .widget-text input { font-family: monospace; }
 .ts-quiz code, .ts-quiz pre { background: rgba(128,128,128,0.15); }
+.ts-quiz .jp-RenderedHTMLCommon a { text-decoration: underline; line-height: 2.2; }
 .ts-quiz pre { padding: 0.4em 0.7em; }
 .ts-quiz button:focus-visible { outline: 2px solid var(--jp-brand-color1, #1976d2) !important; }
 </style>"""
@@ -60,8 +64,15 @@ def _mark_panel(result: Mark, body: str = "") -> str:
 def _feedback(posed: Posed, result: Mark) -> str:
     if result.correct:
         return _mark_panel(result, to_html(explanation(posed)))
-    body = to_html(diagnosis(posed, result)) + folded("Show the answer", explanation(posed))
-    return _mark_panel(result, body)
+    why = "".join(to_html(found.why) for found in result.misconceptions)
+    return _mark_panel(result, why + folded("Show the answer", explanation(posed)))
+
+
+def _link(question: Question) -> dict[str, Any]:
+    """The way to a question's section, as a cell's output."""
+    target, text = address(find_lesson(question.lesson), question.section), reference(question)
+    data = {"text/plain": text, "text/html": f'<a href="{escape(target)}">{inline_html(text)}</a>'}
+    return {"output_type": "display_data", "data": data, "metadata": {}}
 
 
 def _labels(posed: Posed) -> list[str]:
@@ -88,6 +99,8 @@ class Card:
         self._restored = False
         self.prompt = ipywidgets.HTML()
         self.feedback = ipywidgets.HTML()
+        # JupyterLab opens a link in an output itself. One in an HTML widget would leave the page.
+        self.reading = ipywidgets.Output()
         self.buttons = {name: ipywidgets.Button(description=_BUTTONS[name]) for name in _BUTTONS}
         for name, button in self.buttons.items():
             button.on_click(lambda _, name=name: self._submit(name))
@@ -100,7 +113,7 @@ class Card:
             layout={"flex_flow": "row wrap", "margin": "0.4em 0"},
         )
         self.view = ipywidgets.VBox(
-            [self.prompt, self._fields, self._actions, self.feedback, self.again]
+            [self.prompt, self._fields, self._actions, self.feedback, self.reading, self.again]
         ).add_class("ts-question")
         self.inputs: list[Any] = []
         if earlier:
@@ -134,7 +147,7 @@ class Card:
     def _pose(self, posed: Posed, fresh: bool = True) -> None:
         self.posed, self._open = posed, True
         self.prompt.value = question_html(posed, self.title)
-        self.feedback.value = ""
+        self.feedback.value, self.reading.outputs = "", ()
         self.inputs = self.inputs or self._make_inputs()
         if fresh:
             self._clear_inputs()
@@ -173,6 +186,7 @@ class Card:
     def _close(self, result: Mark) -> None:
         self._open, self.latest = False, (self.posed, result)
         self.feedback.value = _feedback(self.posed, result)
+        self.reading.outputs = () if result.correct else (_link(self.posed.question),)
         self._show_state()
 
     def _show_state(self) -> None:
