@@ -4,7 +4,7 @@ import argparse
 
 from course.errors import CourseError
 from course.syllabus import LESSONS
-from grader.study.upkeep import update_lesson
+from grader.study.upkeep import describe_copies, update_lesson
 from grader.workspace import RELOAD, add_missing_lessons
 
 
@@ -24,6 +24,8 @@ def run(args: argparse.Namespace) -> int:
         changed |= backup is not None
         unchanged = "added" if lesson in added else "up to date"
         print(f"{lesson.filename}: {f'updated; the old one is {backup}' if backup else unchanged}")
+        for sentence in describe_copies(lesson, backup):
+            print(f"  {sentence}")
     if changed:
         print(RELOAD)
     if problems:

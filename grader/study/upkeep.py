@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+import re
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
@@ -12,7 +14,7 @@ from course.files import write_whole
 from course.syllabus import Lesson
 from grader import catalog, cells
 from grader.running.reading import code_of, defined_in, parse_cells, read_notebook, read_saved
-from grader.study.merging import Notebook, counterparts, merge_notebooks
+from grader.study.merging import Notebook, counterparts, is_copy_note, merge_notebooks
 from grader.workspace import STATE, find_workspace, notebook_path
 
 _SAVE_SECONDS = 1  # for a save that JupyterLab has begun to reach the disk
@@ -76,8 +78,9 @@ def _learners(lesson: Lesson) -> Notebook:
 
 def _content(notebook: Notebook) -> list[object]:
     """What an update can change. JupyterLab itself rewrites the rest at every save."""
+    marks = ("nbgrader", "token_school")
     return [
-        (cell.get("id"), cells.source_of(cell), (cell.get("metadata") or {}).get("nbgrader"))
+        (cell.get("id"), cells.source_of(cell), *map((cell.get("metadata") or {}).get, marks))
         for cell in notebook["cells"]
     ]
 
@@ -91,6 +94,27 @@ def update_lesson(lesson: Lesson) -> Path | None:
         return None if _content(merged) == _content(old) else _as_bytes(merged)
 
     return _change(lesson, updated)
+
+
+def describe_copies(lesson: Lesson, backup: Path | None) -> list[str]:
+    """A sentence for each section in which the update that made `backup` kept an edited cell."""
+    if backup is None:
+        return []
+    earlier = {str(cell.get("id")) for cell in read_notebook(backup)["cells"]}
+    counts: Counter[str] = Counter()
+    where = f"Lesson {lesson.number}"
+    for cell in _learners(lesson)["cells"]:
+        key = str(cell.get("id"))
+        if is_copy_note(cell) and key not in earlier:
+            counts[where] += 1
+        elif cell.get("cell_type") == "markdown" and key.startswith(cells.PREFIX):
+            for heading in re.findall(r"^#{2,3} (.+)$", cells.source_of(cell), re.MULTILINE):
+                where = f'Lesson {lesson.number}, "{heading}"'
+    return [
+        f"{where}: the course changed {'a cell' if count == 1 else f'{count} cells'} that you had "
+        'edited. Your work is kept there, under the note "Your edited copy".'
+        for where, count in counts.items()
+    ]
 
 
 def update_if_released(lesson: Lesson) -> Path | None:
