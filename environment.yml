@@ -14,6 +14,7 @@ dependencies:
   - ipywidgets>=8.1,<9
   - jinja2>=3.1,<4
   - jupyter_client>=8.6,<9
+  - jupyter_server>=2.14,<3
   - jupyterlab>=4.2,<5
   - jupytext>=1.16,<2
   - markupsafe>=2.1,<4
@@ -32,6 +33,7 @@ dependencies:
   - tiktoken>=0.12,<1
   - tokenizers>=0.22,<1
   - pytorch>=2.6,<3
+  - tornado>=6.4,<7
   - tqdm>=4.66,<5
   - traitlets>=5.14,<6
   - python-tzdata

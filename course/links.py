@@ -7,6 +7,8 @@ from urllib.parse import quote
 from course.syllabus import LESSONS, Lesson
 
 HOME = "home.md"  # beside the lessons
+CLOSING_QUESTIONS = "Questions on the whole lesson"  # a heading of every lesson
+COURSE_END = "The end of the course"  # a heading of the last lesson
 
 # Code, headings and links stay as they are, so they are matched first.
 _MENTION = re.compile(

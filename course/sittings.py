@@ -8,7 +8,7 @@ from course.errors import CourseError
 from course.syllabus import Lesson
 
 _START = re.compile(r"^```\{sitting\}(.*)\n((?::.*\n)*)```$", re.MULTILINE)
-_OPTIONS = re.compile(r":beginner: (\d+)\n:experienced: (\d+)\n(:stretch:\n)?")
+_OPTIONS = re.compile(r":beginner: (\d+)\n:experienced: (\d+)\n(:stretch:\n)?:achieved: (.+)\n")
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Sitting:
     beginner: int  # estimated minutes
     experienced: int
     stretch: bool  # nothing outside a stretch needs it
+    achieved: str  # what a learner has done by its end, in a sentence or two
     text: str  # its part of the chapter
 
     @property
@@ -35,15 +36,19 @@ def read_chapter(lesson: Lesson) -> tuple[str, tuple[Sitting, ...], str]:
         if not (found := _OPTIONS.fullmatch(options)):
             raise CourseError(
                 f"Sitting {number} of {lesson.chapter.name} needs the lines `:beginner: MINUTES` "
-                "and `:experienced: MINUTES`, and then `:stretch:` if it is one."
+                "and `:experienced: MINUTES`, then `:stretch:` if it is one, and `:achieved: TEXT`."
             )
         minutes = int(found[1]), int(found[2])
-        sittings.append(Sitting(number, title.strip(), *minutes, bool(found[3]), text))
+        sittings.append(Sitting(number, title.strip(), *minutes, bool(found[3]), found[4], text))
     return opening, tuple(sittings), recap + end
 
 
 def sittings(lesson: Lesson) -> tuple[Sitting, ...]:
     return read_chapter(lesson)[1]
+
+
+def heading(lesson: Lesson, sitting: Sitting) -> str:
+    return f"Sitting {sitting.number} of {len(sittings(lesson))}: {sitting.title}"
 
 
 def minutes(lesson: Lesson, stretch: bool = False) -> tuple[int, int]:

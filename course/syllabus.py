@@ -14,6 +14,7 @@ class Lesson:
     topic: str  # names the lesson's modules in solutions/, its mistakes and its cases
     title: str
     minutes: int  # a beginner's estimate for the core path
+    builds: str = ""  # follows "You build"
 
     @property
     def stem(self) -> str:
@@ -34,13 +35,51 @@ class Lesson:
 
 
 LESSONS = (
-    Lesson(1, "text_and_bytes", "Text, bytes and the bill", 165),
-    Lesson(2, "training_bpe", "Training BPE", 140),
-    Lesson(3, "encoding_and_decoding", "Encoding and decoding", 220),
-    Lesson(4, "specials_and_streams", "Special tokens and streams", 225),
-    Lesson(5, "sizing_the_table", "Sizing the vocabulary and the embedding table", 155),
-    Lesson(6, "ids_to_logits", "From ids to logits, on the GPU", 350),
-    Lesson(7, "failure_modes", "Failure modes", 325),
+    Lesson(
+        1,
+        "text_and_bytes",
+        "Text, bytes and the bill",
+        165,
+        "a UTF-8 encoder, and a way to count and price any text",
+    ),
+    Lesson(
+        2, "training_bpe", "Training BPE", 140, "a trainer that learns a vocabulary from raw text"
+    ),
+    Lesson(
+        3,
+        "encoding_and_decoding",
+        "Encoding and decoding",
+        220,
+        "an encoder and a decoder that equal tiktoken, id for id",
+    ),
+    Lesson(
+        4,
+        "specials_and_streams",
+        "Special tokens and streams",
+        225,
+        "a chat format that users cannot forge, and streams in both directions",
+    ),
+    Lesson(
+        5,
+        "sizing_the_table",
+        "Sizing the vocabulary and the embedding table",
+        155,
+        "the sums that size a vocabulary, and a fair score to compare two",
+    ),
+    Lesson(
+        6,
+        "ids_to_logits",
+        "From ids to logits, on the GPU",
+        350,
+        "a language model's table, head, loss and sampler, trained until it writes",
+    ),
+    Lesson(
+        7,
+        "failure_modes",
+        "Failure modes",
+        325,
+        "fixes for six failures, and an audit for any tokenizer",
+    ),
 )
 
 

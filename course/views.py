@@ -19,6 +19,13 @@ def shell() -> Any:
     return module.get_ipython() if module else None
 
 
+def bundle(text: str, markup: str) -> dict[str, str]:
+    """An output in both its forms."""
+    # The classes keep JupyterLab from typesetting what stands between two dollar signs.
+    markup = f'<div class="tex2jax_ignore mathjax_ignore">{markup}</div>'
+    return {"text/plain": text, "text/html": markup}
+
+
 def show(text: str, markup: str) -> None:
     """Display `markup` in a notebook, with `text` for everywhere else."""
     if shell() is None:
@@ -26,14 +33,12 @@ def show(text: str, markup: str) -> None:
         return
     from IPython.display import display
 
-    # The classes keep JupyterLab from typesetting what stands between two dollar signs.
-    markup = f'<div class="tex2jax_ignore mathjax_ignore">{markup}</div>'
-    display({"text/plain": text, "text/html": markup}, raw=True)
+    display(bundle(text, markup), raw=True)
 
 
 def show_note(text: str) -> None:
     """A quiet line from the course itself."""
-    show(text, f"<em>{html.escape(text)}</em>")
+    show(text, f'<em class="ts-note">{html.escape(text)}</em>')
 
 
 def show_pieces(

@@ -8,11 +8,25 @@ from grader import aliases
 if TYPE_CHECKING:
     from grader.notebook import check, failing_case, hint, mine, ready, solution
     from grader.quizzes.notebook import quiz
-    from grader.study.overview import show_progress
+    from grader.study.overview import show_progress, show_summary
 
-__all__ = ["check", "failing_case", "hint", "mine", "quiz", "ready", "show_progress", "solution"]
+__all__ = [
+    "check",
+    "failing_case",
+    "hint",
+    "mine",
+    "quiz",
+    "ready",
+    "show_progress",
+    "show_summary",
+    "solution",
+]
 
-_ELSEWHERE = {"quiz": "grader.quizzes.notebook", "show_progress": "grader.study.overview"}
+_ELSEWHERE = {
+    "quiz": "grader.quizzes.notebook",
+    "show_progress": "grader.study.overview",
+    "show_summary": "grader.study.overview",
+}
 
 aliases.install()
 

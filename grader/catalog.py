@@ -12,6 +12,7 @@ from random import Random
 from types import ModuleType
 
 from course.errors import CourseError
+from course.sittings import Sitting
 from course.syllabus import LESSONS, Lesson
 from grader.checking.cases import Case, Exercise
 
@@ -45,6 +46,10 @@ def names(lesson: Lesson) -> tuple[str, ...]:
     """A lesson's exercises, in the order of its chapter."""
     own = [name for name, owner in _owners().items() if owner == lesson]
     return tuple(name for name in dict.fromkeys([*_sections(lesson), *own]) if name in own)
+
+
+def names_in(lesson: Lesson, sitting: Sitting) -> list[str]:
+    return [name for name in names(lesson) if section_of(name) in sitting.sections]
 
 
 def all_names() -> list[str]:

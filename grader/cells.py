@@ -7,6 +7,7 @@ from typing import Any
 FORMAT = 1  # of a lesson notebook, kept in its metadata under "token_school"
 SETUP = "setup"  # the tag of cells that answers may depend on
 DEMO = "demo"  # the tag of cells that grading skips
+FOLDED = "hide-input"  # the tag of cells whose code is folded under its first line, a comment
 PREFIX = "ts-"  # of the id of every cell that the course wrote
 
 
@@ -26,6 +27,10 @@ def answer_id(name: str) -> str:
 
 def check_id(name: str) -> str:
     return f"{PREFIX}check-{name}"
+
+
+def exercise_heading(name: str) -> str:
+    return f"Exercise: `{name}`"
 
 
 def check_grade_id(name: str) -> str:

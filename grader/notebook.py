@@ -1,6 +1,7 @@
 """The functions that a learner calls in a notebook."""
 
 import html
+import math
 import os
 import re
 import sys
@@ -16,6 +17,7 @@ from grader.borrowing import own_answer, stand_in, worked_answer
 from grader.checking import report
 from grader.checking.arguments import arguments_of
 from grader.checking.expected import Expected
+from grader.checking.hints import folded_help
 from grader.checking.live import REPORTED, check_answer
 from grader.checking.verdict import Verdict
 from grader.kernel import on_screen
@@ -66,6 +68,13 @@ def _keeps_progress() -> bool:
     return shell() is not None and not _is_worked_notebook() and not mode.unattended()
 
 
+def own_progress() -> progress.Progress:
+    """The learner's. A worked notebook or a test run has only the checks that it has passed."""
+    if shell() is None or _keeps_progress():
+        return progress.load_progress()
+    return progress.Progress(dict.fromkeys(_passed, progress.Result("passed", "", math.inf)))
+
+
 def _companion(namespace: Mapping[str, Any]) -> Companion | None:
     found = companion()
     return found if found and found.kernel.user_ns is namespace else None
@@ -113,7 +122,9 @@ def check(exercise: Any, answer: Any = None, *, hidden: str | None = None) -> No
             progress.record_results({name: (verdict.status, mark)})
     if mode.strict() and verdict.status != "passed":
         raise CheckFailed(report.as_text(verdict))
-    show(report.as_text(verdict), report.as_html(verdict))
+    is_stuck = verdict.status not in ("passed", "waiting") and not hidden
+    help_ = folded_help(name) if is_stuck else ""
+    show(report.as_text(verdict), report.as_html(verdict, help_))
 
 
 def failing_case(exercise: Any) -> tuple[Any, ...]:
@@ -145,6 +156,12 @@ def _obstacle(name: str, namespace: Mapping[str, Any]) -> str:
     return ""
 
 
+def _wait(why: str) -> None:
+    if helper := companion():
+        helper.is_waiting = True
+    show_note(why)
+
+
 def ready(*exercises: Any) -> bool:
     """Whether these answers pass. A demonstration that uses them waits until they do."""
     if mode.GRADING.get():
@@ -153,7 +170,7 @@ def ready(*exercises: Any) -> bool:
     unfinished = []
     for name in map(_name, exercises):
         if obstacle := _obstacle(name, namespace):
-            show_note(obstacle.replace("`", ""))
+            _wait(obstacle.replace("`", ""))
             return False
         known = _passed.get(name)
         if known and all(namespace.get(key) is value for key, value in known.items()):
@@ -162,7 +179,7 @@ def ready(*exercises: Any) -> bool:
             unfinished.append(name)
     if unfinished:
         verb = "passes" if len(unfinished) == 1 else "pass"
-        show_note(f"Run this cell again once {' and '.join(unfinished)} {verb}.")
+        _wait(f"Run this cell again once {' and '.join(unfinished)} {verb}.")
     return not unfinished
 
 

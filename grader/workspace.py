@@ -1,10 +1,12 @@
 """Where a learner's notebooks and progress live."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from course.errors import CourseError
 from course.files import write_whole
+from course.links import HOME
 from course.syllabus import LESSONS, ROOT, Lesson
 
 STATE = ".token-school"  # the workspace's folder for progress
@@ -39,4 +41,15 @@ def add_missing_lessons() -> list[Lesson]:
     missing = [lesson for lesson in LESSONS if not notebook_path(lesson).exists()]
     for lesson in missing:
         write_whole(notebook_path(lesson), lesson.notebook.read_bytes())
+    _add_home(folder / HOME)
     return missing
+
+
+def _add_home(path: Path) -> None:
+    """The map that the lessons link to. A file of the learner's with that name is left alone."""
+    page = (ROOT / "lessons" / HOME).read_bytes()
+    found = path.read_bytes() if path.is_file() else b""
+    is_ours = found.splitlines()[:1] == page.splitlines()[:1]
+    if not path.exists() or (is_ours and found != page):
+        with suppress(OSError):  # a read-only workspace still opens
+            write_whole(path, page)

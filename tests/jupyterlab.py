@@ -27,6 +27,7 @@ import pytest
 
 SECONDS = 120  # for any one wait; a busy CI machine is slow to start a kernel
 COMMAND = (sys.executable, "-m", "jupyterlab", "--no-browser", "--port={port}")
+START = (sys.executable, "-m", "grader", "start", "--no-browser", "--port={port}")
 
 _PANEL = "window.jupyterapp.shell.currentWidget"
 _SETTINGS = {
@@ -57,6 +58,30 @@ class Lab:
         self.page.evaluate("window.jupyterapp.shell.collapseLeft()")
         self._wait_for_kernel()
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")
+
+    def visit(self):
+        """Go to the address that the server prints."""
+        self.page.goto(f"{self.url}?token={self.token}")
+        self.page.wait_for_function("window.jupyterapp")
+        self.page.evaluate("async () => { await window.jupyterapp.restored }")
+        self.page.locator("#jupyterlab-splash").wait_for(state="detached")
+
+    def active_cell(self):
+        """The open file's name, and the active cell's id, type, source and metadata."""
+        return self.page.evaluate(
+            f"""() => {{
+                const panel = {_PANEL}, cell = panel?.content?.activeCell?.model;
+                return {{...cell?.toJSON(), file: panel?.context?.path}};
+            }}"""
+        )
+
+    def wait_for_cells(self):
+        """Wait until the open notebook has a kernel, and no cell is running."""
+        self.page.wait_for_function(
+            f"""() => {_PANEL}.sessionContext?.session?.kernel?.status === "idle" &&
+                [...{_PANEL}.model.cells].every(cell => cell.executionState !== "running")""",
+            timeout=5 * SECONDS * 1000,
+        )
 
     def command(self, name, **arguments):
         """Run one of JupyterLab's commands and wait for it to end."""

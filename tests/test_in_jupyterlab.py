@@ -1,7 +1,6 @@
 """A learner's first sitting, in the JupyterLab that `token-school start` opens."""
 
 import json
-import sys
 import urllib.error
 import urllib.request
 
@@ -13,12 +12,11 @@ from grader.progress import load_progress
 from grader.quizzes.bank import find_question
 from grader.quizzes.keys import solve
 from grader.quizzes.study import next_attempt
-from tests.jupyterlab import jupyterlab
+from tests.jupyterlab import START, jupyterlab
 from tests.notebooks import OVERLAPPING_MERGE
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed.").expect
 
-START = (sys.executable, "-m", "grader", "start", "--no-browser", "--port={port}")
 
 
 def type_answer(lab, name, source):
@@ -36,7 +34,7 @@ def test_a_sitting_is_checked_explained_and_remembered(workspace, tmp_path):
     with jupyterlab(workspace, START, environment, settings={}) as lab:
         with pytest.raises(urllib.error.HTTPError, match="403"):
             urllib.request.urlopen(f"{lab.url}api/contents")
-        lab.page.goto(f"{lab.url}?token={lab.token}")
+        lab.visit()
         expect(lab.page.get_by_role("heading", name=find_lesson(1).title).first).to_be_visible()
 
         lab.open(find_lesson(2).filename)

@@ -11,7 +11,6 @@ import pytest
 from course.sittings import minutes, sittings
 from course.syllabus import LESSONS, ROOT
 from grader import catalog, cli
-from grader.authoring.checkpoints import exercises_of
 from tests.notebooks import answered, command, save
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -103,5 +102,5 @@ def test_the_teachers_hours_and_stretches_are_the_lessons_own():
         totals = map(sum, zip(*(minutes(LESSONS[int(n) - 1]) for n in numbers.split(","))))
         assert [round(total / 30) / 2 for total in totals] == [float(beginner), float(experienced)]
     stretches = [(lesson, each) for lesson in LESSONS for each in sittings(lesson) if each.stretch]
-    names = [name for stretch in stretches for name in exercises_of(*stretch)]
+    names = [name for stretch in stretches for name in catalog.names_in(*stretch)]
     assert f"--drop {' '.join(names)}\n" in page

@@ -10,9 +10,11 @@ from nbclient.exceptions import CellExecutionError
 
 from course.errors import CourseError
 from course.files import write_whole
+from course.links import HOME
 from course.syllabus import Lesson
 from grader import catalog, cells, reference
 from grader.authoring.expectations import expect, sources_digest
+from grader.authoring.navigation import home_page
 from grader.authoring.notebooks import execute, student_notebook, worked_notebook
 from grader.checking.expected import FOLDER, expected_path
 
@@ -42,6 +44,10 @@ def _orphans(lesson: Lesson) -> list[Path]:
     return [path for path in stored if path.stem not in catalog.names(lesson)]
 
 
+def _homes(lesson: Lesson) -> list[Path]:
+    return [lesson.notebook.with_name(HOME), reference.folder() / HOME]
+
+
 def stale_files(lesson: Lesson) -> list[Path]:
     """The generated files that no longer follow from their sources. No notebook is run."""
     stale = [*map(expected_path, _outdated(lesson)), *_orphans(lesson)]
@@ -52,7 +58,10 @@ def stale_files(lesson: Lesson) -> list[Path]:
         stale.append(reference.worked_notebook(lesson))
     if _read(lesson.notebook) != json.loads(nbformat.writes(student_notebook(worked))):
         stale.append(lesson.notebook)
-    return stale
+    home = home_page().encode()
+    return stale + [
+        path for path in _homes(lesson) if not path.exists() or path.read_bytes() != home
+    ]
 
 
 def build(lesson: Lesson, run: bool = True, everything: bool = False) -> None:
@@ -61,6 +70,8 @@ def build(lesson: Lesson, run: bool = True, everything: bool = False) -> None:
         write_whole(expected_path(name), expect(name).dumps())
     for path in _orphans(lesson):
         path.unlink()
+    for path in _homes(lesson):
+        write_whole(path, home_page())
     worked = worked_notebook(lesson)
     write_whole(lesson.notebook, nbformat.writes(student_notebook(worked)) + "\n")
     if run:

@@ -3,16 +3,18 @@
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from course.sittings import Sitting, minutes, sittings
+from course.links import CLOSING_QUESTIONS, HOME, address, anchor
+from course.sittings import Sitting, heading, minutes, sittings
 from course.syllabus import LESSONS, ROOT, Lesson
-from grader import catalog
+from grader import catalog, cells
 from grader.quizzes.bank import load_bank
 from grader.quizzes.model import Interview
+from grader.study.standing import questions_in
 
 _QUESTIONS = (
-    "## Questions on the whole lesson\n\n"
+    f"## {CLOSING_QUESTIONS}\n\n"
     "Answer from memory, and say how sure you are. Nothing here is graded. What you miss comes "
-    "back in `token-school review`, starting with what you were sure of."
+    f"back on the [home page]({HOME}) and in `token-school review`, first what you were sure of."
 )
 _INTERVIEW = (
     "### In an interview\n\n"
@@ -24,14 +26,10 @@ _FINAL = (
     "which lesson it belongs to. Those that you missed before are chosen first."
 )
 _RESUMING = (
-    "You can stop at the checkpoint that ends any sitting. When you come back, run the cells above "
-    "this one, and go on from the next sitting: JupyterLab reruns the earlier answers and quick "
-    "cells that it needs. In another editor, run all the cells above that sitting."
+    "You can stop at the checkpoint that ends any sitting. JupyterLab saves as you type. When you "
+    "come back, go on from the next sitting, and it reruns the earlier answers and quick cells "
+    "that are needed. In another editor, save first, and later run the cells above that sitting."
 )
-
-
-def exercises_of(lesson: Lesson, sitting: Sitting) -> list[str]:
-    return [name for name in catalog.names(lesson) if catalog.section_of(name) in sitting.sections]
 
 
 def _names(exercises: list[str]) -> str:
@@ -51,11 +49,9 @@ def plan_cell(lesson: Lesson) -> NotebookNode:
         "|:--|:--|:--|--:|--:|",
     ]
     for each in sittings(lesson):
-        path, names = "stretch" if each.stretch else "core", _names(exercises_of(lesson, each))
-        lines.append(
-            f"| {each.number}. {each.title} | {path} | {names} | {each.beginner} | "
-            f"{each.experienced} |"
-        )
+        title = f"[{each.number}. {each.title}]({anchor(heading(lesson, each))})"
+        path, names = "stretch" if each.stretch else "core", _names(catalog.names_in(lesson, each))
+        lines.append(f"| {title} | {path} | {names} | {each.beginner} | {each.experienced} |")
     lines.append("| **The core path** | | | **{}** | **{}** |\n".format(*minutes(lesson)))
     lines.append(
         "The minutes are estimates, not timings of real learners. A beginner here knows Python's "
@@ -67,38 +63,42 @@ def plan_cell(lesson: Lesson) -> NotebookNode:
 
 
 def glossary_cell(lesson: Lesson) -> NotebookNode:
-    """The terms so far, folded. A link would break wherever a notebook is copied to."""
+    """The terms so far, folded. A link to the file would break in a workspace."""
     lines = (ROOT / "course" / "glossary.md").read_text(encoding="utf-8").splitlines()
     header, rule, *rows = (line for line in lines if line.startswith("|"))
-    known = [row for row in rows if int(row.split("|")[-2]) <= lesson.number]
+    terms = [(row.rsplit("|", 2)[0], int(row.split("|")[-2])) for row in rows]
+    known = [
+        f"{term}| [{n}]({address(LESSONS[n - 1])}) |" for term, n in terms if n <= lesson.number
+    ]
     return new_markdown_cell(_fold("Glossary", "\n".join([header, rule, *known])))
 
 
 def heading_cell(lesson: Lesson, sitting: Sitting) -> NotebookNode:
     path = "A stretch, which you can skip" if sitting.stretch else "Core path"
     return new_markdown_cell(
-        f"# Sitting {sitting.number} of {len(sittings(lesson))}: {sitting.title}\n\n"
+        f"# {heading(lesson, sitting)}\n\n"
         f"*{path}. About {sitting.beginner} minutes for a beginner, and {sitting.experienced} for "
         "an experienced reader.*"
     )
 
 
-def _quiz_cell(arguments: str) -> NotebookNode:
-    return new_code_cell(f"quiz({arguments})", metadata={"tags": ["demo"]})
+def _folded_cell(label: str, code: str) -> NotebookNode:
+    return new_code_cell(f"# {label}\n{code}", metadata={"tags": [cells.FOLDED, cells.DEMO]})
 
 
 def checkpoint_cells(lesson: Lesson, sitting: Sitting) -> list[NotebookNode]:
-    """The end of a sitting: what should pass by now, and the inline questions on its sections."""
-    text = f"## Checkpoint {sitting.number}\n\n"
-    if names := exercises_of(lesson, sitting):
-        text += f"By now {_names(names)} should pass. "
-    text += "Answer from memory; nothing here is graded. Then save the notebook, and you can stop."
+    """The end of a sitting: what it achieved, the inline questions on it, and the results."""
+    text = (
+        f"## Checkpoint {sitting.number}\n\n**{sitting.achieved}**\n\n"
+        "Answer from memory; nothing here is graded. Then see your results, and you can stop."
+    )
+    names = [question.name for question in questions_in(lesson, sitting)]
     questions = [
-        _quiz_cell(f'{lesson.number}, "{question.name}"')
-        for question in load_bank(lesson.number).questions
-        if question.inline and question.section in sitting.sections
+        _folded_cell(f"Question {number} of {len(names)}", f'quiz({lesson.number}, "{name}")')
+        for number, name in enumerate(names, 1)
     ]
-    return [new_markdown_cell(text), *questions]
+    results = f"show_progress({lesson.number}, sitting={sitting.number})"
+    return [new_markdown_cell(text), *questions, _folded_cell("Your results", results)]
 
 
 def _interview_cell(interview: Interview) -> NotebookNode:
@@ -109,13 +109,13 @@ def _interview_cell(interview: Interview) -> NotebookNode:
 
 def closing_cells(lesson: Lesson) -> list[NotebookNode]:
     """What stands between the last sitting and the recap, under a heading of its own."""
-    cells = [
+    closing = [
         new_markdown_cell(f"# The end of lesson {lesson.number}"),
         new_markdown_cell(_QUESTIONS),
-        _quiz_cell(str(lesson.number)),
+        _folded_cell("The questions", f"quiz({lesson.number})"),
         new_markdown_cell(_INTERVIEW),
         *map(_interview_cell, load_bank(lesson.number).interviews),
     ]
     if lesson == LESSONS[-1]:
-        cells += [new_markdown_cell(_FINAL), _quiz_cell('"final"')]
-    return cells
+        closing += [new_markdown_cell(_FINAL), _folded_cell("The questions", 'quiz("final")')]
+    return closing

@@ -12,12 +12,13 @@ from nbformat import NotebookNode, v4
 
 from course import diagrams
 from course.errors import CourseError
+from course.links import with_links
 from course.sittings import read_chapter
 from course.syllabus import Lesson
 from grader import catalog, cells, reference
-from grader.authoring import checkpoints
+from grader.authoring import checkpoints, guesses, navigation
 
-_DIRECTIVE = re.compile(r"^```\{(exercise|diagram)\} (\w+)\n```$", re.MULTILINE)
+_DIRECTIVE = re.compile(r"^```\{(exercise|diagram|guess)\} ?(.*\n(?::.*\n)*)```$", re.MULTILINE)
 _KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 
 
@@ -32,7 +33,7 @@ def _exercise_cells(name: str) -> list[NotebookNode]:
     check = v4.new_code_cell(f'check("{name}")', id=cells.check_id(name))
     points = catalog.exercise(name).points
     check.metadata.nbgrader = _nbgrader(cells.check_grade_id(name), grade=True, points=points)
-    return [answer, check]
+    return [v4.new_markdown_cell(f"### {cells.exercise_heading(name)}"), answer, check]
 
 
 def _diagram_cell(lesson: Lesson, name: str) -> NotebookNode:
@@ -46,7 +47,7 @@ def _written_cells(text: str) -> list[NotebookNode]:
     found = []
     for cell in jupytext.reads(text, fmt="md:myst").cells if text.strip() else ():
         if cell.cell_type == "markdown":
-            parts = re.split(r"^(?=#{2,3} )", cell.source, flags=re.MULTILINE)
+            parts = re.split(r"^(?=#{1,3} )", cell.source, flags=re.MULTILINE)
             found += [v4.new_markdown_cell(part.strip()) for part in parts if part.strip()]
         else:
             tags = list(cell.metadata.get("tags", []))
@@ -58,10 +59,25 @@ def _written_cells(text: str) -> list[NotebookNode]:
 def _cells(lesson: Lesson, text: str) -> list[NotebookNode]:
     first, *parts = _DIRECTIVE.split(text)
     found = _written_cells(first)
-    for kind, name, after in zip(parts[::3], parts[1::3], parts[2::3]):
-        found += _exercise_cells(name) if kind == "exercise" else [_diagram_cell(lesson, name)]
-        found += _written_cells(after)
+    for kind, given, after in zip(parts[::3], parts[1::3], parts[2::3]):
+        following = _written_cells(after)
+        if kind == "guess":
+            guesses.attach(given, following)
+        elif kind == "exercise":
+            found += _exercise_cells(given.strip())
+        else:
+            found.append(_diagram_cell(lesson, given.strip()))
+        found += following
+    guesses.hide_answers(found)
     return found
+
+
+def _fold(cell: NotebookNode) -> None:
+    """JupyterLab shows only the first line of a folded cell, so that line has to be its label."""
+    if not cell.source.startswith("# "):
+        start = cell.source.partition("\n")[0]
+        raise CourseError(f"The folded cell `{start}` needs a comment as its first line.")
+    cell.metadata.jupyter = {"source_hidden": True}
 
 
 def worked_notebook(lesson: Lesson) -> NotebookNode:
@@ -71,14 +87,18 @@ def worked_notebook(lesson: Lesson) -> NotebookNode:
         odd = ", ".join(sorted(set(placed) ^ set(catalog.names(lesson)))) or "one is repeated"
         raise CourseError(f"{lesson.chapter.name} and its lesson's exercises differ: {odd}.")
     opening, sittings, end = read_chapter(lesson)
-    body = _cells(lesson, opening)
+    body = [navigation.top_cell(lesson), *_cells(lesson, opening)]
     body += [checkpoints.plan_cell(lesson), checkpoints.glossary_cell(lesson)]
     for sitting in sittings:
         body += [checkpoints.heading_cell(lesson, sitting), *_cells(lesson, sitting.text)]
         body += checkpoints.checkpoint_cells(lesson, sitting)
-    body += [*checkpoints.closing_cells(lesson), *_cells(lesson, end)]
+    body += [*checkpoints.closing_cells(lesson), *_cells(lesson, end), navigation.end_cell(lesson)]
     seen: Counter[str] = Counter()
     for cell in body:
+        if cell.cell_type == "markdown":
+            cell.source = with_links(cell.source, lesson)
+        elif cells.FOLDED in cell.metadata.get("tags", ()):
+            _fold(cell)
         if "nbgrader" not in cell.metadata:
             key = cells.source_id(cell.source)
             seen[key] += 1

@@ -28,10 +28,11 @@ def headline(verdict: Verdict) -> str:
     return word
 
 
-def _sentences(verdict: Verdict) -> list[str]:
+def _sentences(verdict: Verdict, has_hints: bool = False) -> list[str]:
     name, nudge = verdict.name, ""
     if verdict.rows:
-        nudge = f'`hint("{name}")` gives a nudge. `failing_case("{name}")` gives this input.'
+        nudge = "" if has_hints else f'`hint("{name}")` gives a nudge. '
+        nudge += f'`failing_case("{name}")` gives this input.'
     return [text for text in (verdict.why, verdict.advice, verdict.note, nudge) if text]
 
 
@@ -62,7 +63,8 @@ def panel(title: str, body: str, colour: str = "86,180,233") -> str:
     )
 
 
-def as_html(verdict: Verdict) -> str:
+def as_html(verdict: Verdict, hints: str = "") -> str:
+    """`hints` is HTML to end with."""
     sign, _, colour = STATUSES[verdict.status]
     title = f"<strong>{sign} {html.escape(verdict.name)}</strong>: {headline(verdict)}"
     cell = "text-align:left;vertical-align:top;padding:2px 16px 2px 0;max-width:none"
@@ -79,9 +81,9 @@ def as_html(verdict: Verdict) -> str:
         lead = {}
     body += "".join(
         f'<div style="margin-top:4px">{lead.get(text, "")}{sentence_html(text)}</div>'
-        for text in _sentences(verdict)
+        for text in _sentences(verdict, has_hints=bool(hints))
     )
-    return panel(title, body, colour)
+    return panel(title, body + hints, colour)
 
 
 def as_json(verdict: Verdict) -> dict[str, Any]:

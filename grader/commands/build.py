@@ -16,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     lessons = [find_lesson(key) for key in args.lessons] or LESSONS
     if args.check:
-        stale = [path for lesson in lessons for path in stale_files(lesson)]
+        stale = dict.fromkeys(path for lesson in lessons for path in stale_files(lesson))
         for path in stale:
             print(f"stale: {path.relative_to(ROOT).as_posix()}")
         print("Run `token-school build`." if stale else "The generated files are up to date.")

@@ -7,11 +7,8 @@ import sys
 
 from course.errors import CourseError
 from course.syllabus import LESSONS
-from grader.kernel import LAB_EXTENSIONS
-from grader.progress import load_progress
 from grader.study.health import examine, no_shadows
-from grader.study.standing import next_lesson
-from grader.study.upkeep import update_if_released
+from grader.study.upkeep import describe_copies, update_if_released
 from grader.workspace import add_missing_lessons, find_workspace
 
 
@@ -33,21 +30,20 @@ def run(args: argparse.Namespace) -> int:
         try:
             if backup := update_if_released(lesson):
                 print(f"{lesson.filename} is updated, with your work in it. Backup: {backup}")
+                for sentence in describe_copies(lesson, backup):
+                    print(f"  {sentence}")
         except CourseError as error:
             print(f"Warning: {error}", file=sys.stderr)
     sound, finding = examine(no_shadows)
     if not sound:
         print(f"Warning: {finding}", file=sys.stderr)
-    try:
-        lesson = next_lesson(load_progress())
-    except CourseError as error:
-        print(f"Warning: {error}", file=sys.stderr)
-        lesson = LESSONS[0]
-    print(f"Your notebooks are in {folder}.\nOpening lesson {lesson.number}: {lesson.title}.")
+    print(f"Your notebooks are in {folder}.\nOpening the course's home page.")
     print("To stop, press Ctrl-C twice here.\n", flush=True)
 
     os.environ.update(TOKEN_SCHOOL_WORKSPACE=str(folder), JUPYTER_PREFER_ENV_PATH="1")
     from jupyterlab.labapp import LabApp
+
+    from grader.home import room
 
     # Given here, these outrank the user's Jupyter settings. The server runs in this process, so
     # the token stands in no command line that another user could read.
@@ -55,18 +51,16 @@ def run(args: argparse.Namespace) -> int:
         "--ServerApp.ip=127.0.0.1",
         f"--IdentityProvider.token={os.environ.get('JUPYTER_TOKEN') or secrets.token_hex(24)}",
         f"--ServerApp.root_dir={folder}",
-        f"--LabApp.default_url=/lab/tree/{lesson.filename}",
+        "--LabApp.default_url=/lab",
         f"--ServerApp.open_browser={not args.no_browser}",
         f"--LabApp.open_browser={not args.no_browser}",
-        f"--LabApp.extra_labextensions_path={LAB_EXTENSIONS}",  # however the course was installed
         "--ServerApp.allow_root=True",  # as in a container
-        "--LabApp.extension_manager=readonly",  # these three would reach for the network
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        *room.options(folder),
     ]
     if args.port is not None:
         options += [f"--ServerApp.port={args.port}", "--ServerApp.port_retries=0"]
     server = LabApp.initialize_server(options)
+    room.furnish(server, folder)
     server.identity_provider.token_generated = True  # or the printed address hides the token
     # Lessons are saved at each pause in typing, and a line for each would bury all else.
     server.log.addFilter(lambda record: not str(record.msg).startswith("Saving "))

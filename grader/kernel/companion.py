@@ -3,7 +3,7 @@
 import difflib
 import re
 import traceback
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from types import TracebackType
 from typing import Any
 
@@ -15,7 +15,7 @@ from grader import catalog, cells, mode
 from grader.checking.attempt import learners_lines
 from grader.kernel.catching_up import Gap
 from grader.kernel.history import History, Run
-from grader.kernel.screen import Screen, look
+from grader.kernel.screen import Screen, look, sent_with_cell
 from grader.running.outline import course_names, course_statements, free_names
 
 _RUN_ABOVE = "Run the cells above this one first: Run, then Run All Above Selected Cell."
@@ -37,6 +37,8 @@ class Companion:
         self._running: list[Run] = self.history.runs[-1:]  # `%%time` runs a cell inside a cell
         self._before: dict[str, Any] = {}  # what a running demonstration's names held
         self._stopped = self._said_set_up = False
+        self._show_result: Callable[[], None] | None = None  # beside the running cell's guess
+        self.is_waiting = False  # the running cell has found that an answer is not ready
         kernel.events.register("pre_run_cell", self._before_cell)
         kernel.events.register("post_run_cell", self._after_cell)
         caught = (NameError, KeyboardInterrupt)
@@ -66,13 +68,18 @@ class Companion:
         self._running.append(run := Run(info.raw_cell))
         if len(self._running) > 1:
             return
-        self._before, self._stopped, self._said_set_up = {}, False, False
+        self._before, self._show_result = {}, None
+        self._stopped = self._said_set_up = self.is_waiting = False
         try:
             if screen := self.screen():
                 self._prepare(run, screen)
         except KeyboardInterrupt:
             show_note("Interrupted before this cell had what it needs. Run it again.")
         self.history.runs.append(run)
+        if guess := sent_with_cell(self.kernel).get("guess"):
+            from grader.kernel.guesses import hold_place
+
+            self._show_result = hold_place(guess["cell"], guess["typed"], self.kernel.user_ns)
 
     def _prepare(self, run: Run, screen: Screen) -> None:
         lesson, namespace = screen.outline.lesson, self.kernel.user_ns
@@ -107,6 +114,8 @@ class Companion:
             self.history.runs.remove(run)
         if not self._running:
             self._before = {}
+            if self._show_result and not (run.failed or self.is_waiting):
+                self._show_result()
 
     def _interrupted(self, error: KeyboardInterrupt) -> str:
         frames = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)]

@@ -12,6 +12,7 @@ from grader.kernel.catching_up import Gap
 from grader.kernel.companion import Companion, listed
 from grader.running.outline import course_names, fingerprint
 from grader.running.program import Program
+from grader.study.place import place_of, record_place
 
 _UNSEEN = "This is the code as it was last run. After an edit, run the answer's cell first."
 
@@ -124,3 +125,5 @@ def record(judged: Judged, gap: Gap) -> None:
     mark = fingerprint(judged.code, name)
     if status == "passed" or not _another_version_passed(name, mark, gap):
         progress.record_results({name: (status, mark)})
+    if not gap.screen.live and status != "not_started":  # JupyterLab keeps the bookmark itself
+        record_place(place_of(name))

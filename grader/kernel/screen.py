@@ -68,10 +68,15 @@ def _with_edits(saved: list[str], newer: list[str]) -> list[str]:
     return code
 
 
+def sent_with_cell(shell: Any) -> dict[str, Any]:
+    """What our JupyterLab extension sent with the running cell."""
+    request = shell.kernel.get_parent() if hasattr(shell, "kernel") else {}
+    return (request.get("metadata") or {}).get("token_school") or {}
+
+
 def look(shell: Any, source: str, history: History, lesson: Lesson | None = None) -> Screen | None:
     """The notebook around the cell with this source."""
-    request = shell.kernel.get_parent() if hasattr(shell, "kernel") else {}
-    if sent := (request.get("metadata") or {}).get("token_school"):
+    if sent := sent_with_cell(shell):
         code = sent["code"]
         # A queued cell may have been edited or deleted, and a console's is in no notebook.
         cell = sent["cell"] if sent["cell"] >= 0 else len(code)

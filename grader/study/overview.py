@@ -1,63 +1,145 @@
-"""The progress view, for a terminal and for a notebook."""
+"""The progress views of the course, a lesson and a sitting, for a terminal and for a notebook."""
 
 import html
 import textwrap
+from collections.abc import Iterable, Sequence
 
-from course.syllabus import LESSONS
+from course.errors import CourseError
+from course.links import HOME, address
+from course.sittings import heading
+from course.syllabus import LESSONS, Lesson, find_lesson
 from course.views import show
+from grader import cells
 from grader.checking.report import STATUSES, panel, sentence_html
-from grader.progress import load_progress
-from grader.study.standing import Standing, next_step, standing
+from grader.notebook import own_progress
+from grader.progress import Progress
+from grader.study.standing import Standing, next_step, sitting_standings, standing
 
-_MARKS = {**STATUSES, "stale": ("↻", "stale: changed since it passed", "230,159,0")}
-
-
-def _title(each: Standing) -> str:
-    return f"{each.lesson.number}. {each.lesson.title}"
+MARKS = {**STATUSES, "stale": ("↻", "stale: changed since it passed", "230,159,0")}
+_GREEN, _BLUE = STATUSES["passed"][2], "86,180,233"
 
 
-def _summary(each: Standing) -> str:
-    total = len(each.statuses)
+def _link(target: str, markup: str) -> str:
+    return f'<a href="{html.escape(target)}">{markup}</a>'
+
+
+def _title(lesson: Lesson) -> str:
+    return f"{lesson.number}. {lesson.title}"
+
+
+def summary(each: Standing) -> str:
     quiz = f"{each.right} of {each.questions} right" if each.answered else "not taken"
     if 0 < each.answered < each.questions:
         quiz += f", {each.questions - each.answered} to go"
-    return f"{total - len(each.unfinished)} of {total} exercises; quiz {quiz}"
+    return f"{len(each.passed)} of {len(each.statuses)} exercises; quiz {quiz}"
 
 
-def _exercises(each: Standing) -> list[tuple[str, str]]:
-    """Each exercise's label and colour. A lesson that has not been begun lists none."""
-    if set(each.statuses.values()) <= {"not_started"} and not each.solutions_seen:
-        return []
-    labels = []
-    for name, status in each.statuses.items():
-        sign, word, colour = _MARKS[status]
-        notes = [word] * (status not in ("passed", "not_started"))
-        notes += ["solution seen"] * (name in each.solutions_seen)
-        labels.append((f"{sign} {name}" + f" ({'; '.join(notes)})" * bool(notes), colour))
-    return labels
+def _label(each: Standing, name: str) -> str:
+    sign, word, _ = MARKS[status := each.statuses[name]]
+    notes = [] if status in ("passed", "not_started") else [word]
+    if name in each.solutions_seen:
+        notes.append("solution seen")
+    return f"{sign} {name} ({'; '.join(notes)})" if notes else f"{sign} {name}"
 
 
-def _text(each: Standing) -> str:
-    labels = "\n".join(label for label, _ in _exercises(each))
-    return f"{_title(each)}: {_summary(each)}\n{textwrap.indent(labels, '     ')}".rstrip()
-
-
-def _html(each: Standing) -> str:
-    chips = "".join(
-        f'<span style="display:inline-block;margin:2px 4px 2px 0;padding:0 6px;border-radius:3px;'
-        f'background-color:rgba({colour},0.2)">{html.escape(label)}</span>'
-        for label, colour in _exercises(each)
+def chips(each: Standing, names: Iterable[str]) -> str:
+    """Exercises with their status, each a link to its place."""
+    return " ".join(
+        _link(
+            address(each.lesson, cells.exercise_heading(name)),
+            '<span style="display:inline-block;margin:2px 0;padding:0 6px;border-radius:3px;'
+            f'background-color:rgba({MARKS[each.statuses[name]][2]},0.16)">'
+            f"{html.escape(_label(each, name))}</span>",
+        )
+        for name in names
     )
-    title = f"<strong>{html.escape(_title(each))}</strong>: {_summary(each)}"
-    return f'<div style="margin:6px 0">{title}<div>{chips}</div></div>'
 
 
-def show_progress() -> None:
-    """Show your exercises, your quiz scores, the solutions you looked at, and what to do next."""
-    progress = load_progress()
-    standings = [standing(lesson, progress) for lesson in LESSONS]
-    step = next_step(standings, progress)
+def _lesson_view(each: Standing, said: str, names: Sequence[str]) -> tuple[str, str]:
+    labels = textwrap.indent("\n".join(_label(each, name) for name in names), "     ")
+    title = _link(address(each.lesson), f"<strong>{html.escape(_title(each.lesson))}</strong>")
+    return (
+        f"{_title(each.lesson)}: {said}\n{labels}".rstrip(),
+        f'<div style="margin:6px 0">{title}: {html.escape(said)}<br>{chips(each, names)}</div>',
+    )
+
+
+def _show_sitting(each: Standing, number: int, progress: Progress) -> None:
+    parts, lesson = sitting_standings(each, progress), each.lesson
+    if number not in range(1, len(parts) + 1):
+        raise CourseError(f"Lesson {lesson.number} has sittings 1 to {len(parts)}, not {number!r}.")
+    part, later = parts[number - 1], [other.sitting for other in parts[number:]]
+    title = f"✓ Sitting {number} is done" if part.is_done else f"Sitting {number} is not done yet"
+    right, untried = part.answers.count(True), part.answers.count(None)
+    said = f"Questions: {right} of {len(part.answers)} right"
+    said += f", {untried} not answered. " if untried else ". "
+    said += f"Exercises in this lesson: {len(each.passed)} of {len(each.statuses)} pass."
+    ways = [heading(lesson, sitting) for sitting in later[:1] if sitting.stretch]
+    core = (heading(lesson, sitting) for sitting in later if not sitting.stretch)
+    ways.append(next(core, f"The end of lesson {lesson.number}"))
+    links = [_link(address(lesson, way), html.escape(way)) for way in ways]
+    onward = "Next: {}" if len(ways) == 1 else "Next, as a stretch: {}. Or skip to {}"
     show(
-        "\n".join([*map(_text, standings), "", f"Next: {step}"]),
-        "".join(map(_html, standings)) + panel("<strong>Next.</strong> ", sentence_html(step)),
+        "\n".join([title, *(_label(each, n) for n in part.statuses), said, onward.format(*ways)]),
+        panel(
+            f"<strong>{title}</strong>",
+            f"<div>{chips(each, part.statuses)}</div><div>{said}</div>"
+            f"<div>{onward.format(*links)}. Or stop here, and go {_link(HOME, 'home')}.</div>",
+            _GREEN if part.is_done else _BLUE,
+        ),
+    )
+
+
+def show_progress(lesson: int | str | None = None, sitting: int | None = None) -> None:
+    """Show your exercises, your quiz scores, the solutions you looked at, and what to do next.
+
+    `show_progress(2)` shows only lesson 2, and `show_progress(2, sitting=1)` its first sitting.
+    """
+    progress = own_progress()
+    if sitting is not None:
+        _show_sitting(standing(find_lesson(lesson or ""), progress), sitting, progress)
+        return
+    standings = [
+        standing(each, progress) for each in ([find_lesson(lesson)] if lesson else LESSONS)
+    ]
+    views = []
+    for each in standings:
+        is_begun = set(each.statuses.values()) != {"not_started"} or each.solutions_seen
+        views.append(_lesson_view(each, summary(each), [*each.statuses] if is_begun else []))
+    texts, markups = zip(*views)
+    step = next_step(
+        [standing(each, progress) for each in LESSONS] if lesson else standings, progress
+    )
+    show(
+        "\n".join([*texts, "", f"Next: {step.text}"]),
+        "".join(markups)
+        + panel("<strong>Next.</strong> ", _link(step.address, sentence_html(step.text))),
+    )
+
+
+def show_summary() -> None:
+    """Show what you have built in the whole course, and what is left."""
+    progress = own_progress()
+    standings = [standing(lesson, progress) for lesson in LESSONS]
+    is_complete = all(each.is_complete for each in standings)
+    title = "✓ You have finished Token School" if is_complete else "What you have built so far"
+    totals = (
+        f"{sum(len(each.passed) for each in standings)} of "
+        f"{sum(len(each.statuses) for each in standings)} exercises pass, and "
+        f"{sum(each.right for each in standings)} of "
+        f"{sum(each.questions for each in standings)} questions are right."
+    )
+    views = []
+    for each in standings:
+        left = len(set(each.core) - set(each.passed))
+        said = f"{left} more to pass, for" if left else "you built"
+        views.append(_lesson_view(each, f"{said} {each.lesson.builds}.", each.passed))
+    texts, markups = zip(*views)
+    show(
+        "\n".join([title, totals, "", *texts]),
+        panel(
+            f'<strong style="font-size:20px">{title}</strong>',
+            f"<div>{totals}</div>{''.join(markups)}",
+            _GREEN if is_complete else _BLUE,
+        ),
     )

@@ -1,16 +1,22 @@
 """Where a learner stands, from the progress file and the notebooks as they are now."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from course.errors import CourseError
-from course.syllabus import LESSONS, Lesson
-from grader import catalog
+from course.links import CLOSING_QUESTIONS, COURSE_END, address
+from course.sittings import Sitting, sittings
+from course.syllabus import LESSONS, Lesson, find_lesson
+from grader import catalog, cells
 from grader.progress import Progress
-from grader.quizzes.bank import question_ids
+from grader.quizzes.bank import practice_questions, question_ids
+from grader.quizzes.model import Question
 from grader.quizzes.study import due_for_review
 from grader.running.opening import with_opening
 from grader.running.outline import Outline, fingerprint
 from grader.running.reading import read_code
+from grader.study.place import last_place
 from grader.workspace import notebook_path
 
 
@@ -26,6 +32,56 @@ class Standing:
     @property
     def unfinished(self) -> list[str]:
         return [name for name, status in self.statuses.items() if status != "passed"]
+
+    @property
+    def passed(self) -> list[str]:
+        return [name for name, status in self.statuses.items() if status == "passed"]
+
+    @property
+    def core(self) -> list[str]:
+        """The exercises outside the stretches."""
+        on_path = (each for each in sittings(self.lesson) if not each.stretch)
+        return [name for each in on_path for name in catalog.names_in(self.lesson, each)]
+
+    @property
+    def is_complete(self) -> bool:
+        return set(self.core) <= set(self.passed)
+
+
+@dataclass(frozen=True)
+class SittingStanding:
+    sitting: Sitting
+    statuses: dict[str, str]
+    answers: list[bool | None]  # for each question, whether it was last right; None if not tried
+
+    @property
+    def is_done(self) -> bool:
+        """Quizzes are practice, so they decide only where a sitting has no exercise."""
+        return (
+            set(self.statuses.values()) == {"passed"} if self.statuses else None not in self.answers
+        )
+
+    @property
+    def is_begun(self) -> bool:
+        return bool({*self.statuses.values(), *self.answers} - {"not_started", None})
+
+
+class Step(NamedTuple):
+    text: str
+    address: str
+
+
+def questions_in(lesson: Lesson, sitting: Sitting) -> list[Question]:
+    """Those of the checkpoint that ends a sitting."""
+    asked = practice_questions(lesson.number)
+    return [each for each in asked if each.inline and each.section in sitting.sections]
+
+
+def address_of(question: Question) -> str:
+    """The checkpoint at which a lesson asks a question."""
+    lesson = find_lesson(question.lesson)
+    inline = (s.number for s in sittings(lesson) if question in questions_in(lesson, s))
+    return address(lesson, next((f"Checkpoint {n}" for n in inline), CLOSING_QUESTIONS))
 
 
 def _statuses(lesson: Lesson, progress: Progress) -> dict[str, str]:
@@ -57,21 +113,44 @@ def standing(lesson: Lesson, progress: Progress) -> Standing:
     return Standing(lesson, _statuses(lesson, progress), seen, len(questions), len(latest), right)
 
 
-def next_lesson(progress: Progress) -> Lesson:
-    """The first lesson with an exercise left, or else the last."""
-    return next((each for each in LESSONS if standing(each, progress).unfinished), LESSONS[-1])
+def sitting_standings(each: Standing, progress: Progress) -> list[SittingStanding]:
+    found = []
+    for sitting in sittings(each.lesson):
+        statuses = {name: each.statuses[name] for name in catalog.names_in(each.lesson, sitting)}
+        tries = (progress.answers.get(asked.id) for asked in questions_in(each.lesson, sitting))
+        found.append(
+            SittingStanding(sitting, statuses, [t[-1].correct if t else None for t in tries])
+        )
+    return found
 
 
-def next_step(standings: list[Standing], progress: Progress) -> str:
-    for each in standings:
-        number = each.lesson.number
-        for name in each.unfinished:
-            if each.statuses[name] == "stale":
-                return f"Check `{name}` again in lesson {number}: it has changed since it passed."
+def _steps(each: Standing, progress: Progress, stretch: bool) -> Iterator[Step]:
+    lesson, number = each.lesson, each.lesson.number
+    for name in each.unfinished:
+        where = address(lesson, cells.exercise_heading(name))
+        if (name in each.core) == stretch:
+            continue
+        if each.statuses[name] == "stale":
+            text = f"Check `{name}` again in lesson {number}: it has changed since it passed."
+        else:
             verb = "Write" if each.statuses[name] == "not_started" else "Finish"
-            return f"{verb} `{name}` in lesson {number}, under “{catalog.section_of(name)}”."
-        if each.answered < each.questions:
-            return f"Take lesson {number}'s checkpoint, there or with `token-school quiz {number}`."
-        if due_for_review(progress.answers, number):
-            return f"Go over what you missed in lesson {number}, with `token-school review`."
-    return "All is done. `token-school quiz final` mixes the seven lessons, with new numbers."
+            text = f"{verb} `{name}` in lesson {number}, under “{catalog.section_of(name)}”."
+        yield Step(f"As a stretch: {text}" if stretch else text, where)
+    skipped = [s for s in sittings(lesson) if s.stretch != stretch]
+    optional = {question.id for s in skipped for question in questions_in(lesson, s)}
+    for question in practice_questions(number):
+        if question.id not in optional and not progress.answers.get(question.id):
+            text = f"Take lesson {number}'s checkpoint, there or with `token-school quiz {number}`."
+            yield Step(text, address_of(question))
+    for question, _ in due_for_review(progress.answers, number):
+        text = f"Go over what you missed in lesson {number}, there or with `token-school review`."
+        yield Step(text, address_of(question))
+
+
+def next_step(standings: list[Standing], progress: Progress) -> Step:
+    """From the lesson last worked in onwards, then what was skipped, and the stretches last."""
+    start = place.lesson - 1 if (place := last_place(progress)) else 0
+    in_order = standings[start:] + standings[:start]
+    steps = (s for stretch in (False, True) for e in in_order for s in _steps(e, progress, stretch))
+    done = "All is done. `token-school quiz final` mixes the seven lessons, with new numbers."
+    return next(steps, Step(done, address(LESSONS[-1], COURSE_END)))

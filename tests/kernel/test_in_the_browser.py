@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import sys
 
 import pytest
 
@@ -12,12 +11,11 @@ from grader.kernel import LAB_EXTENSIONS
 from grader.progress import load_progress
 from grader.running.reading import read_notebook
 from grader.study.standing import standing
-from tests.jupyterlab import jupyterlab
+from tests.jupyterlab import START, jupyterlab
 from tests.notebooks import OVERLAPPING_MERGE, answered, command, save
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed.").expect
 
-START = (sys.executable, "-m", "grader", "start", "--no-browser", "--port={port}")
 MERGE = reference.answer_source("merge")
 CHECK = 'check("merge")'
 TWO = find_lesson(2)
@@ -42,7 +40,7 @@ def status(name):
 def test_the_browser_is_told_when_the_extension_changes():
     """JupyterLab lets browsers keep an extension for a year, unless its address changes."""
     folder = LAB_EXTENSIONS / "token-school"
-    script = (folder / "static" / "remoteEntry.js").read_text(encoding="utf-8")
+    script = "".join(path.read_text("utf-8") for path in sorted((folder / "static").iterdir()))
     package = json.loads((folder / "package.json").read_bytes())
     digest = hashlib.sha256(script.encode()).hexdigest()[:8]
     assert package["jupyterlab"]["_build"]["load"] == f"static/remoteEntry.js?digest={digest}"

@@ -14,7 +14,6 @@ from course.errors import CourseError
 from course.sittings import minutes, read_chapter, sittings
 from course.syllabus import LESSONS
 from grader import catalog, reference
-from grader.authoring.checkpoints import exercises_of
 from grader.authoring.notebooks import worked_notebook
 from grader.borrowing import stand_in
 from grader.quizzes.bank import load_bank
@@ -42,7 +41,7 @@ def test_the_sittings_are_short_and_hold_every_exercise(lesson):
         longest = 75 if each.stretch else 55  # a stretch may be one exercise that cannot be cut
         assert 25 <= each.beginner <= longest, each.title
         assert 0 < each.experienced < each.beginner, each.title
-    placed = [name for each in sittings(lesson) for name in exercises_of(lesson, each)]
+    placed = [name for each in sittings(lesson) for name in catalog.names_in(lesson, each)]
     assert placed == list(catalog.names(lesson))
     assert lesson.minutes == minutes(lesson)[0]
 
@@ -75,7 +74,7 @@ def test_nothing_outside_a_stretch_needs_it(lesson):
         assert not needed & stretches.keys(), statement.text
     for number, source in zip(numbers, code):
         for stretch in stretches.values():
-            asked = [name for name in exercises_of(lesson, stretch) if f'"{name}"' in source]
+            asked = [name for name in catalog.names_in(lesson, stretch) if f'"{name}"' in source]
             assert number == stretch.number or not asked
 
 

@@ -1,161 +1,56 @@
-// Token School's JupyterLab extension. It imports nothing, so this file is its own build.
-//
-// It sends the notebook's code with each cell that is run, so that a check can judge what is on
-// the screen. And it keeps a lesson and its file alike, so that commands see all that is typed.
+// Token School's JupyterLab extension. It is plain modules, so it has no build step.
 (() => {
   "use strict";
 
-  const SAVE_AFTER = 300; // milliseconds without a change
-  const LOOK_EVERY = 1000; // milliseconds, for a change to the file
-  const ATTACH = "try: get_ipython().extension_manager.load_extension('grader.kernel')\n" +
-    "except ImportError: pass";
+  // Browsers keep these files for a year, so each is asked for under this script's digest.
+  const here = new URL(document.currentScript.src);
+  const beside = (name) => new URL(name + here.search, here).href;
+  const PARTS = ["running.js", "saving.js", "cells.js", "links.js", "home.js"];
+  const LIBRARIES = [
+    "@jupyterlab/coreutils",
+    "@jupyterlab/notebook",
+    "@jupyterlab/services",
+    "@jupyterlab/toc",
+    "@lumino/widgets",
+  ];
+  let shared; // JupyterLab's own packages, by name and version
 
-  const codeCells = (model) => [...model.cells].filter((cell) => cell.type === "code");
-  const sourceOf = (cell) => cell.sharedModel.getSource();
-  const allText = (model) => JSON.stringify([...model.cells].map((c) => [c.id, sourceOf(c)]));
-  const usesGrader = (code) => code.some((source) => /^from grader import .*\bcheck\b/m.test(source));
-  const isLesson = (model) => Boolean(model.getMetadata("token_school"));
+  async function load() {
+    const library = async (name) => (await Object.values(shared[name])[0].get())();
+    const lab = Object.assign({}, ...(await Promise.all(LIBRARIES.map(library))));
+    const ours = Object.assign({}, ...(await Promise.all(PARTS.map((n) => import(beside(n))))));
+    const sheet = { rel: "stylesheet", href: beside("style.css") };
+    document.head.append(Object.assign(document.createElement("link"), sheet));
 
-  function sendCodeWithEachRun(kernel, model) {
-    const execute = kernel.requestExecute.bind(kernel);
-    let attached = false;
-    kernel.statusChanged.connect((_, status) => {
-      if (["starting", "restarting", "autorestarting"].includes(status)) attached = false;
-    });
-    kernel.requestExecute = (content, disposeOnDone, metadata) => {
-      const cells = codeCells(model);
-      const code = cells.map(sourceOf);
-      if (!content.silent && (isLesson(model) || usesGrader(code))) {
-        if (!attached) execute({ code: ATTACH, silent: true, stop_on_error: false });
-        attached = true;
-        const cell = cells.findIndex(({ id }) => id === metadata?.cellId);
-        metadata = { ...metadata, token_school: { code, cell } };
-      }
-      return execute(content, disposeOnDone, metadata);
-    };
-  }
-
-  function keepInStepWithFile(app, panel, context) {
-    const { contents } = app.serviceManager;
-    const { model } = context;
-    let savedText = allText(model);
-    let queue = Promise.resolve();
-    let waiting = false;
-    let timer;
-
-    // One at a time: JupyterLab would take a save that is under way for someone else's change.
-    const inTurn = (work) => (queue = queue.then(work, work));
-    const plainSave = context.save.bind(context);
-    context.save = () => inTurn(save);
-
-    // A command may change the file just as a save begins. JupyterLab would then ask which copy
-    // to lose. The save is given up instead, and the next look at the file keeps both.
-    const askWhichCopy = context._raiseConflict?.bind(context);
-    context._raiseConflict = async (...details) => {
-      if (!isLesson(model)) return askWhichCopy(...details);
-      throw Object.assign(new Error("The file has changed."), { name: "ModalCancelError" });
-    };
-
-    async function save() {
-      const text = allText(model);
-      await plainSave();
-      savedText = text;
-    }
-
-    async function fileHasChanged() {
-      const file = await contents.get(context.path, { content: false, hash: true }).catch((error) => {
-        if (error.response?.status !== 404) throw error;
-        return context.contentsModel; // it has been moved away, and the next edit saves it again
-      });
-      const known = context.contentsModel;
-      const key = file.hash && known.hash ? "hash" : "last_modified";
-      return file[key] !== known[key];
-    }
-
-    async function keepTypedCopy() {
-      const parts = context.path.split("/");
-      const name = parts.pop().replace(/\.ipynb$/, "");
-      const folder = [...parts, "backups"].join("/");
-      const time = new Date().toISOString().replaceAll(":", "");
-      const path = `${folder}/${name} unsaved ${time}.ipynb`;
-      await contents.save(folder, { type: "directory" });
-      await contents.save(path, { type: "notebook", format: "json", content: model.toJSON() });
-      return path;
-    }
-
-    async function reload() {
-      await contents.get(context.path, { type: "notebook" }); // a damaged file stops it here
-      const before = new Map(JSON.parse(savedText));
-      const copy = allText(model) !== savedText && (await keepTypedCopy());
-      const place = panel.content.activeCell?.model?.id;
-      const typed = new Map(JSON.parse(allText(model)));
-      await context.revert();
-      savedText = allText(model);
-      // An edit goes back into its cell, unless the file has changed that very cell.
-      for (const cell of model.cells) {
-        const edit = typed.get(cell.id) ?? sourceOf(cell);
-        if (before.get(cell.id) === sourceOf(cell) && edit !== sourceOf(cell)) {
-          cell.sharedModel.setSource(edit);
-        }
-      }
-      const index = [...model.cells].findIndex(({ id }) => id === place);
-      if (index >= 0 && !panel.isDisposed) {
-        panel.content.activeCellIndex = index;
-        panel.content.scrollToItem(index).catch(() => {});
-      }
-      const kept = copy ? ` Your last edits are in ${copy}` : "";
-      await app.commands.execute("apputils:notify", {
-        message: `The file changed, so it was opened again.${kept}`,
-        options: { autoClose: copy ? false : 5000 },
-      });
-    }
-
-    async function reconcile() {
-      if (await fileHasChanged()) return reload();
-      // New output alone can wait until the cell has ended.
-      const idle = context.sessionContext.session?.kernel?.status === "idle";
-      const unsaved = allText(model) !== savedText || (model.dirty && idle);
-      if (unsaved && context.contentsModel.writable) await save();
-    }
-
-    function step() {
-      if (waiting || context.isDisposed || !isLesson(model)) return;
-      waiting = true;
-      inTurn(reconcile)
-        .catch((error) => console.warn("Token School could not reach the lesson's file.", error))
-        .finally(() => (waiting = false));
-    }
-
-    model.contentChanged.connect(() => {
-      clearTimeout(timer);
-      timer = setTimeout(step, SAVE_AFTER);
-    });
-    const looking = setInterval(step, LOOK_EVERY);
-    context.disposed.connect(() => clearInterval(looking));
-  }
-
-  const plugin = {
-    id: "token-school:lessons",
-    autoStart: true,
-    activate(app) {
+    function activate(app, contents) {
+      ours.followLinks(app, lab);
+      const home = lab.PageConfig.getOption("tokenSchoolHome") && ours.addHome(app, lab, contents);
       const watched = new WeakSet(); // two views of a notebook share its context
+      ours.focusGuessOnArrival(app);
       app.docRegistry.addWidgetExtension("Notebook", {
         createNew(panel, context) {
+          ours.offerSolutions(panel);
+          context.ready.then(() => ours.decorateCells(panel, lab));
           if (watched.has(context)) return;
           watched.add(context);
           context.sessionContext.kernelChanged.connect((_, { newValue }) => {
-            if (newValue) sendCodeWithEachRun(newValue, context.model);
+            if (newValue) ours.sendCodeWithEachRun(newValue, context.model, ours.guessFor);
           });
-          context.ready.then(() => keepInStepWithFile(app, panel, context));
+          context.ready.then(() => {
+            ours.keepInStepWithFile(app, panel, context);
+            if (home) home.keepBookmark(panel);
+          });
         },
       });
-    },
-  };
+    }
+    const optional = [lab.ITableOfContentsRegistry];
+    return { id: "token-school:lessons", autoStart: true, optional, activate };
+  }
 
   // What JupyterLab expects of a prebuilt extension's entry point.
   window._JUPYTERLAB ??= {};
   window._JUPYTERLAB["token-school"] = {
-    init() {},
-    get: async () => () => ({ __esModule: true, default: plugin }),
+    init: (scope) => void (shared = scope),
+    get: () => load().then((plugin) => () => ({ __esModule: true, default: plugin })),
   };
 })();

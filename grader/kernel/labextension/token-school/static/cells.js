@@ -1,0 +1,179 @@
+// What a lesson's cells gain on the screen: folded code, a box for a guess, and a veil over prose
+// that would give the result away. All of it follows from cell metadata, and changes no source.
+
+const GUESS = "token_school_guess"; // the learner's, in the metadata of the cell that asks
+const marks = (cell) => cell.getMetadata("token_school") ?? {};
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+// The notebook would otherwise take these keys and clicks for its own.
+function controls(tag, className, ...children) {
+  const made = element(tag, { className: `${className} jp-mod-noMathJax` }, ...children);
+  made.dataset.lmSuppressShortcuts = "true";
+  made.addEventListener("dblclick", (event) => event.stopPropagation());
+  return made;
+}
+
+const button = (text, onclick, className = "") =>
+  element("button", { type: "button", onclick, className }, text);
+
+// The guess that goes to the kernel with the code cell at this index.
+export function guessFor(cells, index) {
+  if (!cells[index] || !marks(cells[index]).shows_result) return undefined;
+  for (let at = index; at >= 0 && (at === index || !marks(cells[at]).shows_result); at--) {
+    const typed = marks(cells[at]).guess && cells[at].getMetadata(GUESS);
+    if (typed) return { cell: cells[at].id, typed: String(typed) };
+  }
+}
+
+// A cell that ends in a note is waiting for something, such as an answer that passes.
+function hasResult(cell) {
+  const last = cell.outputs?.length && cell.outputs.get(cell.outputs.length - 1);
+  if (!last || last.type === "error" || cell.executionState === "running") return false;
+  return !String(last.data["text/html"] ?? "").includes('class="ts-note"');
+}
+
+export function focusGuessOnArrival(app) {
+  app.commands.commandExecuted.connect((_, { id }) => {
+    if (id !== "notebook:run-cell-and-select-next") return;
+    const notebook = app.shell.currentWidget?.content;
+    // After JupyterLab has itself given the focus to the next cell.
+    setTimeout(() => {
+      const form = notebook?.activeCell?.node.querySelector(".ts-guess:not([hidden])");
+      (form?.querySelector("input") ?? form)?.focus();
+    }, 150);
+  });
+}
+
+export function decorateCells(panel, { NotebookActions }) {
+  const notebook = panel.content;
+  if (!panel.model.getMetadata("token_school")) return;
+  panel.addClass("ts-lesson-page");
+  const redraws = new WeakMap();
+  const revealed = new WeakSet(); // so that running a cell again hides nothing
+  const indexOf = (cell) => notebook.widgets.indexOf(cell);
+  const isResult = ({ model }) => marks(model).shows_result;
+
+  function isRevealed(result) {
+    if (result && hasResult(result.model)) revealed.add(result.model);
+    return !result || revealed.has(result.model);
+  }
+
+  function run(first, last = first) {
+    const cells = notebook.widgets.slice(indexOf(first), indexOf(last) + 1);
+    notebook.deselectAll();
+    notebook.activeCellIndex = indexOf(last);
+    notebook.mode = "command";
+    last.node.focus({ preventScroll: true });
+    // The learner asked for this output, so it must not appear out of sight.
+    const bringIntoView = () => {
+      const top = last.outputArea.node.getBoundingClientRect().top;
+      const room = notebook.node.getBoundingClientRect().bottom - top;
+      const wanted = notebook.node.clientHeight * 0.6;
+      if (notebook.activeCell === last && room < wanted) notebook.outerNode.scrollBy(0, wanted - room);
+    };
+    bringIntoView();
+    NotebookActions.runCells(notebook, cells, panel.sessionContext);
+  }
+
+  function guessBox(cell) {
+    const { question, choices, unit } = marks(cell.model).guess;
+    const result = () => notebook.widgets.slice(indexOf(cell)).find(isResult);
+    const submit = (typed) => {
+      if (typed.trim()) cell.model.setMetadata(GUESS, typed.trim());
+      run(cell, result() ?? cell);
+    };
+    const box = element("input", { type: "text", value: cell.model.getMetadata(GUESS) ?? "" });
+    box.setAttribute("aria-label", `Your guess. ${question}`);
+    const fields = choices?.map((choice) => button(choice, () => submit(choice))) ??
+      [box, element("span", {}, unit), button("Guess and run", () => submit(box.value), "ts-main")];
+    const title = element("div", {}, element("strong", {}, "Your guess. "), question);
+    const form = controls("div", "ts-guess", title, element("div", {}, ...fields));
+    form.tabIndex = -1;
+    form.setAttribute("role", "group");
+    form.setAttribute("aria-label", question);
+    form.onkeydown = (event) => {
+      if (event.key === "Escape") cell.node.focus();
+      if (event.key !== "Enter" || (event.target.matches("button") && !event.shiftKey)) return;
+      event.preventDefault();
+      submit(box.value);
+    };
+    return [form, () => {
+      form.hidden = isRevealed(result());
+      for (const each of choices ? fields : []) {
+        each.setAttribute("aria-pressed", each.textContent === cell.model.getMetadata(GUESS));
+      }
+    }];
+  }
+
+  function foldBar(cell) {
+    const start = button("", () => run(cell), "ts-run");
+    const label = element("span", { className: "ts-label" });
+    const toggle = button("", () => (cell.inputHidden = !cell.inputHidden), "ts-toggle");
+    return [controls("div", "ts-fold", start, label, toggle), () => {
+      label.textContent = cell.model.sharedModel.getSource().split("\n")[0].replace(/^# /, "");
+      start.textContent = cell.model.executionState === "running" ? "Running…" : "▶ Run";
+      toggle.textContent = cell.inputHidden ? "Show code" : "Hide code";
+      toggle.setAttribute("aria-expanded", !cell.inputHidden);
+      cell.toggleClass("ts-folded", cell.inputHidden);
+    }];
+  }
+
+  function veil(cell) {
+    const result = () => notebook.widgets.slice(0, indexOf(cell)).findLast(isResult);
+    const lift = () => {
+      revealed.add(result().model);
+      cell.node.focus({ preventScroll: true });
+      redraw();
+    };
+    const note = controls("div", "ts-veil", "This gives the result away, so it waits until the " +
+      "cell above has run.", button("Show it now", lift));
+    return [note, () => {
+      const isVeiled = !isRevealed(result());
+      const above = notebook.widgets[indexOf(cell) - 1];
+      note.hidden = !isVeiled || Boolean(above && marks(above.model).gives_result);
+      cell.toggleClass("ts-veiled", isVeiled);
+      if (cell.inputArea) cell.inputArea.node.inert = isVeiled;
+    }];
+  }
+
+  async function decorate(cell) {
+    await cell.ready;
+    if (cell.isDisposed) return;
+    const { model } = cell;
+    const parts = [];
+    if (marks(model).guess) parts.push(guessBox(cell));
+    if (marks(model).gives_result) parts.push(veil(cell));
+    if (model.getMetadata("tags")?.includes("hide-input")) parts.push(foldBar(cell));
+    cell.toggleClass("ts-answer", model.id.startsWith("ts-answer-"));
+    cell.toggleClass("ts-check", model.id.startsWith("ts-check-"));
+    cell.node.querySelector(".jp-Cell-header").append(...parts.map(([node]) => node));
+    redraws.set(cell, () => parts.forEach(([, draw]) => draw()));
+    redraws.get(cell)();
+    for (const signal of [model.stateChanged, model.metadataChanged, model.contentChanged]) {
+      signal.connect(redrawSoon);
+    }
+  }
+
+  function redraw() {
+    for (const cell of notebook.isDisposed ? [] : notebook.widgets) {
+      if (redraws.has(cell)) redraws.get(cell)();
+      else redraws.set(cell, () => {}) && decorate(cell);
+    }
+  }
+
+  let timer = null;
+  function redrawSoon() {
+    timer ??= setTimeout(() => {
+      timer = null;
+      redraw();
+    }, 30);
+  }
+
+  panel.model.cells.changed.connect(redrawSoon);
+  redraw();
+}
