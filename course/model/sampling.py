@@ -62,7 +62,9 @@ def sampler(tokens: Tokens, prompt_ids: Sequence[int], context: int) -> Sample:
             probabilities = (logits.float().cpu() / _TEMPERATURE).softmax(dim=-1)
             if probabilities.isnan().any():
                 raise CourseError("The model's logits are not numbers.")
-            ids.append(int(torch.multinomial(probabilities, 1, generator=generator)))
+            # With a fixed seed, `multinomial` would favour the same odd tokens in every sample.
+            sums = probabilities.cumsum(dim=-1)
+            ids.append(int((sums < sums[-1] * torch.rand((), generator=generator)).sum()))
         return b"".join(tokens.get(index, b"\xff") for index in ids).decode(errors="replace")
 
     return sample

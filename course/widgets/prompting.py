@@ -1,7 +1,6 @@
 """The prompt box: the learner's model writes, and each token shows how it was chosen."""
 
 import numbers
-import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
@@ -50,8 +49,6 @@ class PromptBox:
             for name, part in parts.items()
         }
         self._tokens, self._context, self._end = {end: b"<end>", **tokens}, context, end
-        # JupyterLab runs a widget's code in one thread, and the end of a cell comes in another.
-        self._lock = threading.RLock()
         self._presses = self._chosen = 0
         self.prompt = controls.line_box(prompt, "Prompt", self._on_write)
         self.write = ipywidgets.Button(description="Write", layout={"width": "80px"})
@@ -78,19 +75,17 @@ class PromptBox:
         """Take up the model and the functions as they now are, and write with the first seed."""
         from course.widgets.writing import Writer, find_table
 
-        with self._lock:
-            parts = {name: part.value for name, part in self._parts.items()}
-            self._writer = Writer(**parts, tokens=self._tokens, context=self._context)
-            table = find_table(self._writer.model, 1 + max(self._tokens))
-            rows = 0 if table is None else len(table)
-            self._rows = rows if self._rows is None else self._rows
-            self._tokens_are_old = rows != self._rows
-            self._write(_LARGE_OPENING if self._writer.size > _LARGE else MOST_STEPS, 0, pace=0)
+        parts = {name: part.value for name, part in self._parts.items()}
+        self._writer = Writer(**parts, tokens=self._tokens, context=self._context)
+        table = find_table(self._writer.model, 1 + max(self._tokens))
+        rows = 0 if table is None else len(table)
+        self._rows = rows if self._rows is None else self._rows
+        self._tokens_are_old = rows != self._rows
+        self._write(_LARGE_OPENING if self._writer.size > _LARGE else MOST_STEPS, 0, pace=0)
 
     def _on_write(self) -> None:
-        with self._lock:
-            self._presses += 1
-            self._write(MOST_STEPS, self._presses, PACE)
+        self._presses += 1
+        self._write(MOST_STEPS, self._presses, PACE)
 
     def _settings(self) -> tuple[float, float]:
         return round(self.temperature.value, 2), round(self.top_p.value, 2)
@@ -101,15 +96,23 @@ class PromptBox:
             reply.status = ""
             reply.notes.append("The model's table has changed size. Run this cell again.")
         else:
-            typed, due = markup.encodable(self.prompt.value), 0.0
-            with closing(reply.write(self._writer, typed, self._end, steps, seed)) as growing:
-                for _ in growing:
-                    if pace:
-                        time.sleep(max(0.0, due - time.monotonic()))
-                        due = time.monotonic() + pace
-                        self._draw_progress()
+            try:
+                self._stream(steps, seed, pace)
+            except KeyboardInterrupt:
+                if not pace:  # a cell is waiting for the opening, and the cell should stop
+                    raise
+                reply.status = "Stopped, as you interrupted the kernel."
         self.written.value = markup.page(reply.render().markup)
         self._choose(min(reply.start, len(reply.ids) - 1))
+
+    def _stream(self, steps: int, seed: int, pace: float) -> None:
+        typed, due = markup.encodable(self.prompt.value), 0.0
+        with closing(self.reply.write(self._writer, typed, self._end, steps, seed)) as growing:
+            for _ in growing:
+                if pace:
+                    time.sleep(max(0.0, due - time.monotonic()))
+                    due = time.monotonic() + pace
+                    self._draw_progress()
 
     def _draw_progress(self) -> None:
         self.written.value = markup.page(self.reply.render().markup)
@@ -127,11 +130,10 @@ class PromptBox:
         self.buttons.show(labels, self._chosen, tinted=range(self.reply.start, len(labels)))
 
     def _choose(self, place: int) -> None:
-        with self._lock:
-            self._chosen = place
-            self._draw_buttons()
-            self.details = self._details(self.reply.ids[: place + 1])
-            self.view.value = markup.page(self.details.markup)
+        self._chosen = place
+        self._draw_buttons()
+        self.details = self._details(self.reply.ids[: place + 1])
+        self.view.value = markup.page(self.details.markup)
 
     def _details(self, ids: Sequence[int]) -> Rendering:
         if not ids:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 MOST_STEPS = 60
 MOST_CHARACTERS = 2_000  # of a prompt
 MOST_PROMPT_TOKENS = 120
-MOST_SECONDS = 45.0  # since JupyterLab's Stop button may not reach a widget's code
+MOST_SECONDS = 45.0  # of one reply, since no cell can run meanwhile
 
 
 @dataclass

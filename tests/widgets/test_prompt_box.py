@@ -8,6 +8,7 @@ from torch import nn
 
 from course import model as lab
 from course.errors import CourseError
+from course.standins.specials_and_streams import decode_stream
 from course.widgets import prompt_box, prompting, replies
 from course.widgets.prompting import PromptBox
 from course.widgets.writing import find_table
@@ -180,6 +181,25 @@ def test_a_model_that_is_ruined_or_too_small_gets_a_sentence():
     nn.init.constant_(ruined.table.weight, torch.nan)
     assert "The model gave logits that are not numbers" in box_of(ruined).written.value
     assert "The model returned the shape (1, 13, 256)" in box_of(new_model(rows=256)).written.value
+
+
+def test_the_stop_button_ends_a_reply_and_keeps_it(trained):
+    presses = []
+
+    def interrupted(*_):
+        yield from b"so far"
+        if presses:
+            raise KeyboardInterrupt
+        yield END
+
+    box = box_of(trained, generate=interrupted)
+    presses.append(1)
+    box.write.click()
+    assert "so far" in box.written.value and "you interrupted" in box.written.value
+
+
+def test_the_stand_in_decoder_will_do(trained):
+    assert box_of(trained, decode_stream=decode_stream).reply == box_of(trained).reply
 
 
 def test_a_slow_or_large_model_stops_sooner(monkeypatch):
