@@ -28,6 +28,7 @@ import pytest
 SECONDS = 120  # for any one wait; a busy CI machine is slow to start a kernel
 COMMAND = (sys.executable, "-m", "jupyterlab", "--no-browser", "--port={port}")
 START = (sys.executable, "-m", "grader", "start", "--no-browser", "--port={port}")
+SHOWN = ".jp-NotebookPanel:not(.lm-mod-hidden, [style*='content-visibility: hidden'])"
 
 _PANEL = "window.jupyterapp.shell.currentWidget"
 _SETTINGS = {
@@ -108,7 +109,7 @@ class Lab:
 
     def _cell(self, index):
         """JupyterLab keeps only the cells in sight on the page, so they cannot be counted."""
-        notebook = self.page.locator(".jp-NotebookPanel:not(.lm-mod-hidden) .jp-Notebook")
+        notebook = self.page.locator(f"{SHOWN} .jp-Notebook")
         return notebook.locator(f'.jp-Cell[data-windowed-list-index="{index}"]')
 
     def _select(self, index):

@@ -18,7 +18,6 @@ from tests.notebooks import OVERLAPPING_MERGE
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed.").expect
 
 
-
 def type_answer(lab, name, source):
     lab.type_into(f"def {name}(", source)
     lab.run_cell(f"def {name}(")

@@ -15,14 +15,6 @@ from course.model.experiments import seeded
 _STD = 0.02  # GPT-2's starting scale
 
 
-def _require_tokens(_module: nn.Module, inputs: tuple[object, ...]) -> None:
-    if inputs and isinstance(inputs[0], Tensor) and inputs[0].shape[1:2] == (0,):
-        raise CourseError(
-            "The model was given no ids, and it needs at least one to predict from. "
-            "Is the prompt empty? To start a new text, give it the end token."
-        )
-
-
 class Block(nn.Module):
     """Causal self-attention, then a two-layer network, each added to what came in."""
 
@@ -72,26 +64,16 @@ class Body(nn.Module):
             raise CourseError(
                 f"The body takes vectors of shape (B, T, {self.d_model}), not {tuple(x.shape)}."
             )
-        _require_tokens(self, (x,))
-        length = x.shape[1]
+        if not (length := x.shape[1]):
+            raise CourseError(
+                "The model was given no ids, and it needs at least one to predict from. "
+                "Is the prompt empty? To start a new text, give it the end token."
+            )
         if length > self.context:
             raise CourseError(
                 f"{length:,} tokens do not fit: the position table has {self.context:,} rows."
             )
         return self.norm(self.blocks(x + self.positions[:length]))
-
-
-def _guard_owner(owner: nn.Module, _name: str, part: nn.Module | None) -> None:
-    """Make any model that is built around a body refuse an empty prompt with a sentence.
-
-    The body's own check comes too late: `torch.tensor([[]])` holds floats, so the learner's lookup
-    fails first, with a message about dtypes.
-    """
-    if isinstance(part, Body):
-        owner.register_forward_pre_hook(_require_tokens)
-
-
-nn.modules.module.register_module_module_registration_hook(_guard_owner)
 
 
 class Tied(nn.Module):

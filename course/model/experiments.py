@@ -46,7 +46,7 @@ def _note_difference(claim: str, measured: str) -> None:
         "\n".join([title, *lines]),
         '<div class="ts-differs" style="margin:6px 0;padding:6px 10px;'
         'border-left:4px solid rgb(230,159,0);background-color:rgba(230,159,0,0.12)">'
-        f"<b>ⓘ {title}</b><br>{'<br>'.join(map(html.escape, lines))}</div>",
+        f"<b>• {title}</b><br>{'<br>'.join(map(html.escape, lines))}</div>",
     )
 
 

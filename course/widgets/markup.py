@@ -12,7 +12,7 @@ LEGEND = (
     "· is a space, \\n a new line and \\t a tab. "
     "A dashed box holds part of a character, written as bytes such as \\xe6."
 )
-SIGNS: dict[Tone, str] = {"good": "✓", "bad": "✗", "note": "ⓘ"}
+SIGNS: dict[Tone, str] = {"good": "✓", "bad": "✗", "note": "•"}
 BLUE, ORANGE, GREY = "86,180,233", "230,159,0", "128,128,128"
 _COLOURS: dict[Tone, str] = {"good": "0,158,115", "bad": "213,94,0", "note": GREY}
 

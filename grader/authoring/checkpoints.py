@@ -87,18 +87,18 @@ def _folded_cell(label: str, code: str) -> NotebookNode:
 
 
 def checkpoint_cells(lesson: Lesson, sitting: Sitting) -> list[NotebookNode]:
-    """The end of a sitting: what it achieved, the inline questions on it, and the results."""
+    """The end of a sitting: the inline questions on it, and what the learner has achieved."""
     text = (
-        f"## Checkpoint {sitting.number}\n\n**{sitting.achieved}**\n\n"
-        "Answer from memory; nothing here is graded. Then see your results, and you can stop."
+        f"## Checkpoint {sitting.number}\n\n"
+        "Answer from memory; nothing here is graded. Then see what you achieved, and you can stop."
     )
     names = [question.name for question in questions_in(lesson, sitting)]
     questions = [
-        _folded_cell(f"Question {number} of {len(names)}", f'quiz({lesson.number}, "{name}")')
+        _folded_cell(f"Question {number}", f'quiz({lesson.number}, "{name}")')
         for number, name in enumerate(names, 1)
     ]
     results = f"show_progress({lesson.number}, sitting={sitting.number})"
-    return [new_markdown_cell(text), *questions, _folded_cell("Your results", results)]
+    return [new_markdown_cell(text), *questions, _folded_cell("What you achieved", results)]
 
 
 def _interview_cell(interview: Interview) -> NotebookNode:

@@ -36,10 +36,12 @@ def attach(directive: str, following: Sequence[NotebookNode]) -> None:
 
 
 def hide_answers(found: Sequence[NotebookNode]) -> None:
-    """Mark the prose and diagrams under each result, down to the next code cell or heading."""
+    """Mark the prose and diagrams under each result, down to the next heading."""
     is_under_result = False
     for cell in found:
-        if cell.cell_type == "code" or cell.source.startswith("#"):
-            is_under_result = "shows_result" in cell.metadata.get("token_school", ())
+        if cell.cell_type == "code":
+            is_under_result |= "shows_result" in cell.metadata.get("token_school", ())
+        elif cell.source.startswith("#"):
+            is_under_result = False
         elif is_under_result:
             _marks(cell)["gives_result"] = True

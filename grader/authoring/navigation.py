@@ -21,7 +21,7 @@ Elsewhere, run `show_progress()` in any lesson.
 
 
 def _links(lesson: Lesson) -> str:
-    links = [f"[**Token School**]({HOME})"]
+    links = [f"[**Token School** home]({HOME})"]
     for other in LESSONS:
         title = f"Lesson {other.number}: {other.title}"
         if other.number == lesson.number - 1:
@@ -36,7 +36,7 @@ def top_cell(lesson: Lesson) -> NotebookNode:
 
 
 def end_cell(lesson: Lesson) -> NotebookNode:
-    return new_markdown_cell(f"---\n\n{_links(lesson)}")
+    return new_markdown_cell(f"**Go on:** {_links(lesson)}")
 
 
 def home_page() -> str:

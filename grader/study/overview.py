@@ -70,19 +70,28 @@ def _show_sitting(each: Standing, number: int, progress: Progress) -> None:
         raise CourseError(f"Lesson {lesson.number} has sittings 1 to {len(parts)}, not {number!r}.")
     part, later = parts[number - 1], [other.sitting for other in parts[number:]]
     title = f"✓ Sitting {number} is done" if part.is_done else f"Sitting {number} is not done yet"
-    right, untried = part.answers.count(True), part.answers.count(None)
-    said = f"Questions: {right} of {len(part.answers)} right"
-    said += f", {untried} not answered. " if untried else ". "
-    said += f"Exercises in this lesson: {len(each.passed)} of {len(each.statuses)} pass."
+    achieved = [part.sitting.achieved] if part.is_done else []
+    marks = {True: "right", False: "to review", None: "not answered yet"}
+    counts = [f"{n} {word}" for mark, word in marks.items() if (n := part.answers.count(mark))]
+    said = f"Questions: {', '.join(counts)}. "
+    said += f"Exercises passed in this lesson: {len(each.passed)} of {len(each.statuses)}."
     ways = [heading(lesson, sitting) for sitting in later[:1] if sitting.stretch]
     core = (heading(lesson, sitting) for sitting in later if not sitting.stretch)
     ways.append(next(core, f"The end of lesson {lesson.number}"))
     links = [_link(address(lesson, way), html.escape(way)) for way in ways]
     onward = "Next: {}" if len(ways) == 1 else "Next, as a stretch: {}. Or skip to {}"
     show(
-        "\n".join([title, *(_label(each, n) for n in part.statuses), said, onward.format(*ways)]),
+        "\n".join(
+            [
+                title,
+                *achieved,
+                *(_label(each, n) for n in part.statuses),
+                said,
+                onward.format(*ways),
+            ]
+        ),
         panel(
-            f"<strong>{title}</strong>",
+            f"<strong>{title}.</strong> {html.escape(''.join(achieved))}",
             f"<div>{chips(each, part.statuses)}</div><div>{said}</div>"
             f"<div>{onward.format(*links)}. Or stop here, and go {_link(HOME, 'home')}.</div>",
             _GREEN if part.is_done else _BLUE,

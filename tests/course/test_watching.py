@@ -11,7 +11,7 @@ from course import model as lab
 from course.errors import CourseError
 from course.model import curve, experiments, watching
 from course.model.progress import Pace, time_left
-from solutions.ids_to_logits import TiedModel, generate
+from solutions.ids_to_logits import TiedModel
 
 TOKENS = {index: bytes([65 + index]) for index in range(20)}
 SAMPLE = lab.sampler(TOKENS, [0, 1], 8)
@@ -160,4 +160,4 @@ def test_a_claim_that_fails_is_a_note_for_a_learner_only(monkeypatch, capsys, va
 def test_an_empty_prompt_gets_a_sentence():
     for model in (lab.LanguageModel(20, 16), TiedModel(nn.Embedding(20, 16), lab.Body(16))):
         with pytest.raises(CourseError, match="given no ids"):
-            next(generate(model, [], 3, 20, 8, 1.0))
+            model(torch.zeros(1, 0, dtype=torch.long))

@@ -13,10 +13,9 @@ import nbformat
 
 from course.syllabus import LESSONS, find_lesson
 from grader import cells, reference
-from tests.jupyterlab import START, jupyterlab
+from tests.jupyterlab import SHOWN, START, jupyterlab
 
 ANSWER = cells.answer_id("")
-SHOWN = ".jp-NotebookPanel:not(.lm-mod-hidden)"
 
 
 def tab_to(page, text):
@@ -97,7 +96,9 @@ def main(folder, *numbers):
                 lab.page.keyboard.press("Enter")
                 names = (f"{folder}/{lesson.number}_guess_{n:02d}.png" for n in itertools.count())
                 work_through(lab, lesson, lambda names=names: lab.screenshot(next(names)))
-                _picture_screens(lab, f"{SHOWN} .jp-WindowedPanel-outer", f"{folder}/{lesson.number}")
+                _picture_screens(
+                    lab, f"{SHOWN} .jp-WindowedPanel-outer", f"{folder}/{lesson.number}"
+                )
                 nbformat.write(lab.save(), Path(folder, lesson.filename))
                 lab.page.keyboard.press("Alt+Shift+H")
             _picture_screens(lab, ".ts-home", f"{folder}/home")

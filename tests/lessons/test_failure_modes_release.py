@@ -364,13 +364,13 @@ def test_a_limit_that_english_itself_breaks_is_named(capsys):
 
 def test_only_a_fault_that_was_found_gets_a_remedy(capsys):
     said = report(capsys, open_tokenizer("r50k_base"), ENGLISH)
-    checks = [words(check) for check in regex.split(r"\n(?=[✓✗ⓘ])", said)[1:]]
+    checks = [words(check) for check in regex.split(r"\n(?=[✓✗•])", said)[1:]]
     assert [check.split(":")[0] for check in checks if "What to do:" in check] == [
         "✗ Fault Digits",
         "✗ Fault Reserved slots",
     ]
     assert "learned to add only with single digits" in checks[2]
-    assert checks[0].startswith("✓ OK Round trip") and checks[4].startswith("ⓘ Not judged")
+    assert checks[0].startswith("✓ OK Round trip") and checks[4].startswith("• Not judged")
     assert max(map(len, said.splitlines())) <= 88
 
 

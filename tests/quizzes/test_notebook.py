@@ -64,8 +64,8 @@ def test_a_card_marks_explains_records_and_retries(name, right, wrong, fill):
 
 def test_only_the_last_lesson_has_the_final_checkpoint():
     sixth, seventh = ([cell.source for cell in closing_cells(each)] for each in LESSONS[-2:])
-    assert seventh[-1] == 'quiz("final")' and "quiz(7)" in seventh
-    assert sixth[-1].count("<details>") == 2 and 'quiz("final")' not in sixth
+    assert seventh[-1].endswith('quiz("final")') and "quiz(7)" in "".join(seventh)
+    assert sixth[-1].count("<details>") == 2 and 'quiz("final")' not in "".join(sixth)
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.stem)

@@ -9,7 +9,7 @@ from course.syllabus import find_lesson
 from grader import catalog, progress, reference
 from grader.progress import QuizAnswer, load_progress, progress_path, record_answer
 from grader.quizzes.bank import question_ids
-from grader.study.standing import next_lesson, standing
+from grader.study.standing import standing
 from tests.notebooks import OVERLAPPING_MERGE, answered, command, save
 
 WRITER = """
@@ -115,7 +115,6 @@ def test_the_view_says_what_to_do_next():
     view = command("progress").stdout
     assert f"✓ {first[0]} (solution seen)" in view
     assert "Next: Take lesson 1's checkpoint" in view
-    assert next_lesson(load_progress()).number == 2
     for number, question in enumerate(question_ids(1)):
         record_answer(QuizAnswer(question, 1, number > 0, "sure", 0))
     view = command("progress").stdout

@@ -44,7 +44,8 @@ export function focusGuessOnArrival(app) {
     // After JupyterLab has itself given the focus to the next cell.
     setTimeout(() => {
       const form = notebook?.activeCell?.node.querySelector(".ts-guess:not([hidden])");
-      (form?.querySelector("input") ?? form)?.focus();
+      form?.scrollIntoView({ block: "center" }); // the code that it asks about is under it
+      (form?.querySelector("input") ?? form)?.focus({ preventScroll: true });
     }, 150);
   });
 }
@@ -130,8 +131,8 @@ export function decorateCells(panel, { NotebookActions }) {
       cell.node.focus({ preventScroll: true });
       redraw();
     };
-    const note = controls("div", "ts-veil", "This gives the result away, so it waits until the " +
-      "cell above has run.", button("Show it now", lift));
+    const note = controls("div", "ts-veil", "This could give the result away, so it waits until " +
+      "you have run the guess above.", button("Show it now", lift));
     return [note, () => {
       const isVeiled = !isRevealed(result());
       const above = notebook.widgets[indexOf(cell) - 1];
