@@ -4,6 +4,7 @@ import re
 from functools import cache
 from urllib.parse import quote
 
+from course.sittings import heading, sittings
 from course.syllabus import LESSONS, Lesson
 
 HOME = "home.md"  # beside the lessons
@@ -19,19 +20,32 @@ _MENTION = re.compile(
 )
 
 
-def anchor(heading: str) -> str:
+def anchor(title: str) -> str:
     """The fragment by which Jupyter knows a heading."""
-    return "#" + quote(heading.replace("`", "").replace(" ", "-"), safe=":,?'")
+    return "#" + quote(title.replace("`", "").replace(" ", "-"), safe=":,?'")
 
 
-def address(lesson: Lesson, heading: str = "") -> str:
-    return lesson.filename + (anchor(heading) if heading else "")
+def address(lesson: Lesson, title: str = "") -> str:
+    """That of a lesson, or of its heading with this title."""
+    return lesson.filename + (anchor(title) if title else "")
+
+
+def lessons_linked(markup: str) -> str:
+    """A sentence in HTML, with a link on each lesson that it names."""
+    return re.sub(
+        r"\b[Ll]esson ([1-7])\b",
+        lambda found: f'<a href="{address(LESSONS[int(found[1]) - 1])}">{found[0]}</a>',
+        markup,
+    )
 
 
 @cache
-def _headings(lesson: Lesson) -> frozenset[str]:
-    text = lesson.chapter.read_text(encoding="utf-8")
-    return frozenset(re.findall(r"^#{2,3} (.+)$", text, re.MULTILINE))
+def _headings(lesson: Lesson) -> dict[str, str]:
+    """Each heading, by the title that prose calls it."""
+    found = re.findall(r"^#{2,3} (.+)$", lesson.chapter.read_text(encoding="utf-8"), re.MULTILINE)
+    return {each.title: heading(lesson, each) for each in sittings(lesson)} | dict(
+        zip(found, found)
+    )
 
 
 def with_links(markdown: str, lesson: Lesson) -> str:
@@ -40,8 +54,8 @@ def with_links(markdown: str, lesson: Lesson) -> str:
     def link(found: re.Match[str]) -> str:
         if found["number"] and int(found["number"]) != lesson.number:
             return f"[{found[0]}]({address(LESSONS[int(found['number']) - 1])})"
-        if (heading := " ".join((found["quoted"] or "").split())) in _headings(lesson):
-            return f'"[{heading}]({anchor(heading)})"'
+        if (title := " ".join((found["quoted"] or "").split())) in _headings(lesson):
+            return f'"[{title}]({anchor(_headings(lesson)[title])})"'
         return found[0]
 
     return _MENTION.sub(link, markdown)

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from course.links import lessons_linked
 from course.pieces import pieces_html, pieces_text
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ def show(text: str, markup: str) -> None:
 
 def show_note(text: str) -> None:
     """A quiet line from the course itself."""
-    show(text, f'<em class="ts-note">{html.escape(text)}</em>')
+    show(text, f'<em class="ts-note">{lessons_linked(html.escape(text))}</em>')
 
 
 def show_pieces(

@@ -97,6 +97,6 @@ def side_by_side(odds: Rendering, neighbours: Rendering) -> Rendering:
     cell = "display:inline-block;vertical-align:top;max-width:100%"
     return Rendering(
         f"{odds.text}\n{neighbours.text}",
-        f'<div class="ts-odds" style="{cell};width:620px;margin-right:20px">{odds.markup}</div>'
-        f'<div class="ts-neighbours" style="{cell};width:250px">{neighbours.markup}</div>',
+        f'<div class="ts-odds" style="{cell};width:560px;margin-right:20px">{odds.markup}</div>'
+        f'<div class="ts-neighbours" style="{cell};width:230px">{neighbours.markup}</div>',
     )

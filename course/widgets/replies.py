@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import TYPE_CHECKING
 
+from course.links import lessons_linked
 from course.pieces import MONOSPACE
 from course.widgets import markup
 from course.widgets.calling import Failed
@@ -102,7 +103,7 @@ class Reply:
             f'<div class="ts-written" dir="ltr" style="{style}">{escape(self.prompt)}'
             f'<b class="ts-reply">{escape(self.text)}</b></div>',
             f'<div class="ts-status">{markup.quiet(self.status)}</div>',
-            *(markup.callout("note", note) for note in self.notes),
+            *(lessons_linked(markup.callout("note", note)) for note in self.notes),
         ]
         lines = [self.prompt + self.text, self.status, *self.notes]
         if self.failure:

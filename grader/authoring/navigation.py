@@ -7,6 +7,7 @@ from course.links import HOME, address
 from course.sittings import heading, sittings
 from course.syllabus import LESSONS, Lesson
 
+_BETWEEN = " &nbsp;·&nbsp; "
 _HOME_OPENING = """\
 <!-- Token School writes this file, and replaces it when the course changes. -->
 
@@ -20,23 +21,27 @@ Elsewhere, run `show_progress()` in any lesson.
 """
 
 
-def _links(lesson: Lesson) -> str:
-    links = [f"[**Token School** home]({HOME})"]
-    for other in LESSONS:
-        title = f"Lesson {other.number}: {other.title}"
-        if other.number == lesson.number - 1:
-            links.append(f"[← {title}]({address(other)})")
-        elif other.number == lesson.number + 1:
-            links.append(f"[{title} →]({address(other)})")
-    return " &nbsp;·&nbsp; ".join(links)
+def _links(lesson: Lesson) -> tuple[list[str], list[str]]:
+    """The links home and back, and the link on if there is one."""
+
+    def to(number: int, form: str) -> list[str]:
+        others = (each for each in LESSONS if each.number == number)
+        return [form.format(f"Lesson {number}: {each.title}", address(each)) for each in others]
+
+    back = [f"[**Token School** home]({HOME})", *to(lesson.number - 1, "[← {}]({})")]
+    return back, to(lesson.number + 1, "[{} →]({})")
 
 
 def top_cell(lesson: Lesson) -> NotebookNode:
-    return new_markdown_cell(_links(lesson))
+    back, on = _links(lesson)
+    return new_markdown_cell(_BETWEEN.join(back + on))
 
 
 def end_cell(lesson: Lesson) -> NotebookNode:
-    return new_markdown_cell(f"**Go on:** {_links(lesson)}")
+    back, on = _links(lesson)
+    return new_markdown_cell(
+        "\n\n".join([*(f"**Next: {link}**" for link in on), _BETWEEN.join(back)])
+    )
 
 
 def home_page() -> str:

@@ -139,7 +139,7 @@ def test_no_worked_lesson_has_stray_mathematics_and_plain_jupyterlab_follows_its
         lab.command("docmanager:open", path=LESSONS[0].filename, factory="Notebook")
         for lesson in LESSONS:
             page = lab.page.locator(SHOWN)
-            expect(page.get_by_text("Go on:")).to_be_attached()
+            expect(page.get_by_role("link", name="Token School home")).to_have_count(2)
             lab.page.wait_for_function("!document.querySelector('.jp-mod-pending')")
             expect(page.locator("mjx-container, .ts-veiled")).to_have_count(0)
             fragments = page.locator(".jp-MarkdownCell a[href^='#']").evaluate_all(

@@ -63,7 +63,7 @@ def test_the_still_home_page_links_every_lesson_and_sitting():
 def test_a_lesson_starts_and_ends_with_links_home_back_and_on(lesson):
     beside = [each.filename for each in LESSONS if abs(each.number - lesson.number) == 1]
     for cell in (read(lesson)[0], read(lesson)[-1]):
-        assert [target for _, target in LINK.findall(cell.source)] == [HOME, *beside]
+        assert sorted(target for _, target in LINK.findall(cell.source)) == [*beside, HOME]
 
 
 @every_lesson

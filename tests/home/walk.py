@@ -70,9 +70,9 @@ def screens(lab, scroller):
         yield
         is_end = """node => {
             const last = [...node.querySelectorAll('.jp-Cell, main > :last-child')].at(-1);
-            const isEnd = last.getBoundingClientRect().bottom <= node.getBoundingClientRect().bottom;
+            const [end, edge] = [last, node].map(each => each.getBoundingClientRect().bottom);
             node.scrollBy(0, node.clientHeight - 30);
-            return isEnd;
+            return end <= edge;
         }"""
         if lab.page.locator(scroller).evaluate(is_end):
             return
