@@ -163,7 +163,7 @@ class Gap:
                     before_imports()
                 if not self._restore(statement):
                     failed.add(at)
-                elif not statement.imports:
+                elif not (statement.imports or self.outline.is_stub(at)):
                     restored += sorted(statement.binds & self.needs.keys() & self.namespace.keys())
             self._refresh()
         return list(dict.fromkeys(restored))
@@ -208,12 +208,13 @@ class Gap:
         """One sentence on the cell that would give a missing name its value, or ""."""
         if not (makers := self.outline.sources(name, self.place)):
             return ""
-        at = (self._slow(self._pending(name, self.place, set())) or makers)[0]
-        source = self.outline.code[self.outline.cell_of[at]].strip()
+        slow = self._slow(self._pending(name, self.place, set()))
+        source = self.outline.code[self.outline.cell_of[(slow or makers)[0]]].strip()
         section = _section(self.outline.lesson.notebook, source)
         where = f" under “{section}”" if section else ""
         start = textwrap.shorten(source.partition("\n")[0], 50, placeholder=" …")
-        return f"This needs `{name}`. First run the cell{where} that begins `{start}`."
+        needed = "what a slow cell makes" if slow and slow[0] not in makers else f"`{name}`"
+        return f"This needs {needed}. First run the cell{where} that begins `{start}`."
 
 
 def _unreadable(name: str, code: Collection[str], sure: bool) -> str:

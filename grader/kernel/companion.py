@@ -69,7 +69,7 @@ class Companion:
         if len(self._running) > 1:
             return
         self._before, self._show_result = {}, None
-        self._stopped = self._said_set_up = self.is_waiting = False
+        self._stopped = self.is_waiting = False
         try:
             if screen := self.screen():
                 self._prepare(run, screen)

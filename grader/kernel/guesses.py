@@ -13,7 +13,7 @@ from grader.quizzes.model import UnclearReply
 from grader.quizzes.numbers import read_number
 from grader.running.reading import read_notebook
 
-_CLOSE = 0.15  # as a share of the result
+_CLOSE = 0.1  # as a share of the result
 _GREEN, _BLUE = "0,158,115", "86,180,233"
 
 

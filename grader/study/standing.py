@@ -140,10 +140,10 @@ def _steps(each: Standing, progress: Progress, stretch: bool) -> Iterator[Step]:
     optional = {question.id for s in skipped for question in questions_in(lesson, s)}
     for question in practice_questions(number):
         if question.id not in optional and not progress.answers.get(question.id):
-            text = f"Take lesson {number}'s checkpoint, there or with `token-school quiz {number}`."
+            text = f"Take lesson {number}'s checkpoint, in it or with `token-school quiz {number}`."
             yield Step(text, address_of(question))
     for question, _ in due_for_review(progress.answers, number):
-        text = f"Go over what you missed in lesson {number}, there or with `token-school review`."
+        text = f"Go over what you missed in lesson {number}, in it or with `token-school review`."
         yield Step(text, address_of(question))
 
 

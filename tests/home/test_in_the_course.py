@@ -68,10 +68,13 @@ def test_the_first_minutes_by_keyboard(workspace, tmp_path):
         expect(answer).not_to_contain_class("ts-veiled")
         page.get_by_role("button", name="Show code").first.press("Enter")
         expect(imports).to_be_visible()
+        page.get_by_role("button", name="Hide code").click()
+        expect(imports).to_be_hidden()
 
         # A result that waits for an answer gives nothing away.
-        page.get_by_role("group", name="Is each symbol one").get_by_text("No").click()
+        page.get_by_role("group", name="Is each symbol one").get_by_text("No").dblclick(delay=50)
         expect(lab.output("symbols = [")).to_contain_text("again once text_sizes passes")
+        assert lab.active_cell()["source"].startswith("# Table: the two lengths")
         astronaut = page.locator(".jp-MarkdownCell", has_text="The astronaut is a woman")
         expect(astronaut).to_contain_class("ts-veiled")
         astronaut.get_by_role("button", name="Show it now").click()
@@ -81,6 +84,13 @@ def test_the_first_minutes_by_keyboard(workspace, tmp_path):
         lab.wait_until(lambda: "Result: 113 tokens" in path.read_text("utf-8") and lab.is_saved())
         assert len(lab.sources()) == len(answered(1).cells)
         expect(page.locator(".jp-Dialog")).to_have_count(0)
+        lab.command("notebook:clear-all-cell-outputs")
+        expect(answer).to_contain_class("ts-veiled")
+        expect(page.get_by_label("Your guess. How many tokens is the Hindi")).to_be_visible()
+
+        lab.command("application:close-other-tabs")
+        page.locator(SHOWN).get_by_role("link", name="Token School").first.click(button="middle")
+        expect(page.get_by_role("link", name="Continue lesson 1")).to_be_visible()
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == []
 
 
@@ -98,7 +108,8 @@ def test_hints_unfold_one_at_a_time_and_home_continues_where_the_work_was(worksp
             expect(folds.last).to_have_text(f"Hint {number} of 3")
             folds.last.press("Enter")
         assert load_progress().solutions_seen == []
-        verdict.get_by_text("Show the solution").press("Enter")
+        expect(folds.last).to_have_text("Show the solution")
+        folds.last.press("Enter")
         expect(verdict).to_contain_text("def merge(word: Word, pair: Pair)")
         assert load_progress().solutions_seen == ["merge"]
         assert "One way to write" not in json.dumps(lab.save())
@@ -121,7 +132,7 @@ def test_hints_unfold_one_at_a_time_and_home_continues_where_the_work_was(worksp
         lab.wait_until(lambda: lab.active_cell().get("id") == cells.answer_id("train"))
         expect(lab.page.locator(f"{SHOWN} .jp-Cell.jp-mod-active")).to_be_in_viewport()
         lab.page.reload()
-        expect(lab.page.locator(f"{SHOWN} .ts-answer").first).to_be_attached()
+        expect(lab.page.locator(f"{SHOWN} .ts-answer.jp-mod-active")).to_be_in_viewport()
         lab.page.locator("#jupyterlab-splash").wait_for(state="detached")
         lab.page.keyboard.press("Alt+Shift+H")
         follow(lab, "a question on", 2, within=".ts-home")
@@ -172,6 +183,31 @@ def test_a_student_with_an_exchange_keeps_the_assignment_list(workspace, tmp_pat
         lab.wait_until(lambda: list(inbound.glob(f"*/{LESSONS[1].filename}")))
         lab.open(f"{LESSONS[1].stem}/{LESSONS[1].filename}")
         follow(lab, "Lesson 3: Encoding", 3)  # which is not in the assignment's folder
+
+
+def test_a_training_is_watched_and_then_prompted(workspace):
+    notebook = answered(6)
+    for cell in notebook.cells:
+        cell.source = cell.source.replace("3_500, 16", "600, 16")
+    save(notebook, workspace)
+    with started(workspace) as lab:
+        lab.visit()
+        follow(lab, "Train it, and let it write", 6, within=".ts-home")
+        in_sight(lab, "Sitting 5 of 9")
+        lab.page.get_by_label("Your guess. What will your model").fill("4")
+        lab.page.keyboard.press("Enter")
+        training = lab.output("STEPS, BATCH, RATE =")
+        expect(training.get_by_text("left")).to_be_in_viewport()
+        expect(training.locator("img")).to_be_in_viewport(ratio=1)
+        expect(lab.output("# Result: the loss on")).to_contain_text("Your guess 4 nats a token")
+        expect(lab.run_cell("ranking = ")).to_contain_text("This run differs from the one")
+
+        box = lab.run_cell("# The prompt box\n").locator(".ts-prompt-box")
+        box.get_by_label("Prompt").fill("")
+        lab.page.keyboard.press("Enter")
+        expect(box).to_contain_text("The prompt is empty, so the model starts from the end token")
+        expect(box).to_contain_text("Stopped at")
+        expect(box.locator(".ts-neighbours")).to_contain_text("Nearest to")
 
 
 @pytest.mark.slow

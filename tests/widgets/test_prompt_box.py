@@ -122,7 +122,7 @@ def test_the_table_is_found_under_any_name_and_is_not_the_positions():
     [
         ("", "starts from the end token"),
         ("The people of The people of", "reads only its last 16 tokens"),
-        ("The ", "Lesson 7 explains"),
+        ("The ", "Lesson 7</a> explains"),
         ("🙂<img src=x> $a$", "🙂&lt;img src=x&gt; $a$"),
         ("a\ud800", "a\ufffd"),
         ("日" * 1_000_000, "only its last 120 tokens are kept"),

@@ -2,7 +2,10 @@
 // that would give the result away. All of it follows from cell metadata, and changes no source.
 
 const GUESS = "token_school_guess"; // the learner's, in the metadata of the cell that asks
+const DOUBLE_CLICK = 800; // milliseconds
 const marks = (cell) => cell.getMetadata("token_school") ?? {};
+const isRunning = (cell) => cell.executionState === "running";
+const write = (node, text) => node.textContent === text || (node.textContent = text);
 
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -10,10 +13,9 @@ function element(tag, properties, ...children) {
   return made;
 }
 
-// The notebook would otherwise take these keys and clicks for its own.
-function controls(tag, className, ...children) {
-  const made = element(tag, { className: `${className} jp-mod-noMathJax` }, ...children);
-  made.dataset.lmSuppressShortcuts = "true";
+// The notebook would otherwise take a double click here as a wish to edit the cell.
+function controls(className, ...children) {
+  const made = element("div", { className }, ...children);
   made.addEventListener("dblclick", (event) => event.stopPropagation());
   return made;
 }
@@ -33,7 +35,7 @@ export function guessFor(cells, index) {
 // A cell that ends in a note is waiting for something, such as an answer that passes.
 function hasResult(cell) {
   const last = cell.outputs?.length && cell.outputs.get(cell.outputs.length - 1);
-  if (!last || last.type === "error" || cell.executionState === "running") return false;
+  if (!last || last.type === "error" || isRunning(cell)) return false;
   return !String(last.data["text/html"] ?? "").includes('class="ts-note"');
 }
 
@@ -55,30 +57,55 @@ export function decorateCells(panel, { NotebookActions }) {
   if (!panel.model.getMetadata("token_school")) return;
   panel.addClass("ts-lesson-page");
   const redraws = new WeakMap();
-  const revealed = new WeakSet(); // so that running a cell again hides nothing
+  const hasShown = new WeakSet(); // so that running a cell again hides nothing
+  const lifted = new WeakSet();
+  let growth;
   const indexOf = (cell) => notebook.widgets.indexOf(cell);
-  const isResult = ({ model }) => marks(model).shows_result;
+  const isResult = ({ model }) => model.type === "code" && marks(model).shows_result;
 
   function isRevealed(result) {
-    if (result && hasResult(result.model)) revealed.add(result.model);
-    return !result || revealed.has(result.model);
+    if (!result) return true;
+    const { model } = result;
+    const isCleared = !model.outputs?.length && !model.executionCount && !isRunning(model);
+    if (isCleared) hasShown.delete(model);
+    else if (!hasShown.has(model) && hasResult(model)) hasShown.add(model);
+    return hasShown.has(model) || lifted.has(model);
+  }
+
+  // The page moves after a first click, so the second of a double click would hit another cell.
+  let ranAt = -Infinity;
+  for (const name of ["mousedown", "click", "dblclick"]) {
+    panel.node.addEventListener(name, (event) => {
+      if (event.detail < 2 || performance.now() - ranAt > DOUBLE_CLICK) return;
+      event.preventDefault();
+      event.stopPropagation();
+    }, true);
   }
 
   function run(first, last = first) {
+    ranAt = performance.now();
     const cells = notebook.widgets.slice(indexOf(first), indexOf(last) + 1);
     notebook.deselectAll();
     notebook.activeCellIndex = indexOf(last);
     notebook.mode = "command";
     last.node.focus({ preventScroll: true });
-    // The learner asked for this output, so it must not appear out of sight.
-    const bringIntoView = () => {
-      const top = last.outputArea.node.getBoundingClientRect().top;
-      const room = notebook.node.getBoundingClientRect().bottom - top;
-      const wanted = notebook.node.clientHeight * 0.6;
-      if (notebook.activeCell === last && room < wanted) notebook.outerNode.scrollBy(0, wanted - room);
-    };
-    bringIntoView();
+    makeRoom(first);
     NotebookActions.runCells(notebook, cells, panel.sessionContext);
+  }
+
+  // The learner asked for this cell's output, so it must not appear out of sight.
+  function makeRoom(cell) {
+    const edges = (widget) => widget.node.getBoundingClientRect();
+    const room = edges(notebook).bottom - edges(cell).bottom;
+    notebook.outerNode.scrollBy(0, Math.max(0, edges(notebook).height * 0.7 - room));
+    // JupyterLab holds the active cell still, so a training's curve above it grows off the top.
+    growth?.disconnect();
+    growth = new ResizeObserver(() => setTimeout(() => {
+      if (cell.isDisposed || !isRunning(cell.model)) return;
+      const lost = edges(notebook).top - edges(cell.outputArea).top;
+      if (lost > 0 && lost < edges(cell.outputArea).height) notebook.outerNode.scrollBy(0, -lost - 20);
+    }, 100));
+    growth.observe(cell.outputArea.node);
   }
 
   function guessBox(cell) {
@@ -93,8 +120,9 @@ export function decorateCells(panel, { NotebookActions }) {
     const fields = choices?.map((choice) => button(choice, () => submit(choice))) ??
       [box, element("span", {}, unit), button("Guess and run", () => submit(box.value), "ts-main")];
     const title = element("div", {}, element("strong", {}, "Your guess. "), question);
-    const form = controls("div", "ts-guess", title, element("div", {}, ...fields));
+    const form = controls("ts-guess", title, element("div", {}, ...fields));
     form.tabIndex = -1;
+    form.dataset.lmSuppressShortcuts = "true"; // Shift+Enter here has to take the guess along
     form.setAttribute("role", "group");
     form.setAttribute("aria-label", question);
     form.onkeydown = (event) => {
@@ -115,24 +143,23 @@ export function decorateCells(panel, { NotebookActions }) {
     const start = button("", () => run(cell), "ts-run");
     const label = element("span", { className: "ts-label" });
     const toggle = button("", () => (cell.inputHidden = !cell.inputHidden), "ts-toggle");
-    return [controls("div", "ts-fold", start, label, toggle), () => {
-      label.textContent = cell.model.sharedModel.getSource().split("\n")[0].replace(/^# /, "");
-      start.textContent = cell.model.executionState === "running" ? "Running…" : "▶ Run";
-      toggle.textContent = cell.inputHidden ? "Show code" : "Hide code";
+    return [controls("ts-fold", start, label, toggle), () => {
+      write(label, cell.model.sharedModel.getSource().split("\n")[0].replace(/^# /, ""));
+      write(start, isRunning(cell.model) ? "Running…" : "▶ Run");
+      write(toggle, cell.inputHidden ? "Show code" : "Hide code");
       toggle.setAttribute("aria-expanded", !cell.inputHidden);
-      cell.toggleClass("ts-folded", cell.inputHidden);
     }];
   }
 
   function veil(cell) {
     const result = () => notebook.widgets.slice(0, indexOf(cell)).findLast(isResult);
     const lift = () => {
-      revealed.add(result().model);
+      lifted.add(result().model);
       cell.node.focus({ preventScroll: true });
       redraw();
     };
-    const note = controls("div", "ts-veil", "This could give the result away, so it waits until " +
-      "you have run the guess above.", button("Show it now", lift));
+    const note = controls("ts-veil", "This could give the result away, so it waits until " +
+      "the result is shown.", button("Show it now", lift));
     return [note, () => {
       const isVeiled = !isRevealed(result());
       const above = notebook.widgets[indexOf(cell) - 1];
@@ -147,17 +174,16 @@ export function decorateCells(panel, { NotebookActions }) {
     if (cell.isDisposed) return;
     const { model } = cell;
     const parts = [];
-    if (marks(model).guess) parts.push(guessBox(cell));
+    const isCode = model.type === "code";
+    if (isCode && marks(model).guess) parts.push(guessBox(cell));
     if (marks(model).gives_result) parts.push(veil(cell));
-    if (model.getMetadata("tags")?.includes("hide-input")) parts.push(foldBar(cell));
+    if (isCode && model.getMetadata("tags")?.includes("hide-input")) parts.push(foldBar(cell));
     cell.toggleClass("ts-answer", model.id.startsWith("ts-answer-"));
     cell.toggleClass("ts-check", model.id.startsWith("ts-check-"));
     cell.node.querySelector(".jp-Cell-header").append(...parts.map(([node]) => node));
     redraws.set(cell, () => parts.forEach(([, draw]) => draw()));
     redraws.get(cell)();
-    for (const signal of [model.stateChanged, model.metadataChanged, model.contentChanged]) {
-      signal.connect(redrawSoon);
-    }
+    model.stateChanged.connect(redrawSoon);
   }
 
   function redraw() {
@@ -175,6 +201,7 @@ export function decorateCells(panel, { NotebookActions }) {
     }, 30);
   }
 
-  panel.model.cells.changed.connect(redrawSoon);
+  // The model's own signals miss some changes, such as a cell being unfolded.
+  panel.model.sharedModel.ydoc.on("update", redrawSoon);
   redraw();
 }

@@ -50,28 +50,41 @@ export function addHome(app, lab, contents) {
     },
   });
 
+  // Close All Tabs takes even this one away.
+  function attach() {
+    if (home.parent) return;
+    const first = [...app.shell.widgets("main")][0];
+    const before = first ? { mode: "tab-before", ref: first.id } : {};
+    app.shell.add(home, "main", { ...before, activate: false });
+  }
+
   app.commands.addCommand("token-school:home", {
     label: "Token School Home",
     execute() {
+      attach();
       app.shell.activateById(home.id);
       home.node.scrollTop = 0;
     },
   });
   app.commands.addKeyBinding({ command: "token-school:home", keys: ["Alt Shift H"], selector: "body" });
 
-  // A reload keeps its file in the address, and stays there. Without one, this is a fresh start.
-  const isFreshStart = !lab.PageConfig.getOption("treePath");
-  app.restored.then(() => {
-    const first = [...app.shell.widgets("main")][0];
-    const before = first ? { mode: "tab-before", ref: first.id } : {};
-    app.shell.add(home, "main", { ...before, activate: isFreshStart });
-    refresh();
-    if (!isFreshStart) return;
+  // A reload keeps its file in the address, and stays in it. Without one, this is a fresh start.
+  const reloaded = lab.PageConfig.getOption("treePath");
+  const hasFragment = Boolean(location.hash);
+  app.restored.then(async () => {
+    attach();
+    if (reloaded) {
+      await refresh();
+      const onward = home.node.querySelector(".ts-continue[data-heading]");
+      if (!hasFragment && onward?.getAttribute("href").startsWith(`${reloaded}#`)) onward.click();
+      return;
+    }
     for (const widget of [...app.shell.widgets("main")]) {
       if (widget.id.startsWith("launcher")) widget.close();
     }
     app.shell.activateById("table-of-contents");
     app.shell.activateById(home.id);
+    refresh();
   });
 
   function keepBookmark(panel) {
@@ -89,8 +102,8 @@ export function addHome(app, lab, contents) {
       if (!places.length || Math.max(...places) - Math.min(...places) > 20) return;
       const above = cells.slice(0, places.at(-1) + 1);
       const prose = above.filter(({ type }) => type === "markdown");
-      const headings = prose.flatMap((cell) => cell.sharedModel.getSource().match(/^## .*/gm) ?? []);
-      const place = { lesson, cell: above.at(-1).id, heading: headings.at(-1)?.slice(3) ?? "" };
+      const headings = prose.flatMap((cell) => cell.sharedModel.getSource().match(/(?<=^##? ).*/gm) ?? []);
+      const place = { lesson, cell: above.at(-1).id, heading: headings.at(-1) ?? "" };
       await request({ method: "PUT", body: JSON.stringify(place) }).catch(() => {});
     }
 

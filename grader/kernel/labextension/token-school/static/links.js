@@ -1,7 +1,7 @@
 // The course's links, wherever they stand: in prose, in an output, in a widget or on the home page.
 // JupyterLab itself follows only the first two, and only to a file in the same folder.
 
-const COURSE_FILE = /^(?:home\.md|0[1-7]_\w+\.ipynb)$/;
+const LESSON = /^0[1-7]_\w+\.ipynb$/;
 const SETTLING = [0, 200, 600, 1400]; // milliseconds: cells change height as they are first drawn
 
 function headingsOf(cell) {
@@ -40,18 +40,15 @@ export function followLinks(app, { PathExt }) {
     app.serviceManager.contents.get(path, { content: false }).then(() => true, () => false);
 
   async function open(from, name, fragment, heading) {
-    if (name === "home.md" && app.commands.hasCommand("token-school:home")) {
-      return app.commands.execute("token-school:home");
-    }
+    if (name === "home.md") return app.commands.execute("token-school:home");
     if (!name) return goTo(from, fragment);
     // nbgrader's exchange gives each lesson a folder of its own.
     const folder = PathExt.dirname(from.context?.path ?? "");
     const places = [folder, PathExt.join(folder, "..", PathExt.basename(name, ".ipynb")), ""];
     for (const path of places.map((place) => PathExt.join(place, name))) {
       if (!(await exists(path))) continue;
-      const factory = name === "home.md" ? "Markdown Preview" : "Notebook";
-      const panel = await app.commands.execute("docmanager:open", { path, factory });
-      return factory === "Notebook" && goTo(panel, fragment, heading);
+      const panel = await app.commands.execute("docmanager:open", { path, factory: "Notebook" });
+      return panel && goTo(panel, fragment, heading); // Jupyter Notebook opens a new window
     }
     const message = `${name} is not here. "token-school start" puts every lesson in your workspace.`;
     app.commands.execute("apputils:notify", { message, options: { autoClose: 8000 } });
@@ -62,7 +59,8 @@ export function followLinks(app, { PathExt }) {
     if (!link || link.matches(".jp-InternalAnchorLink")) return;
     // JupyterLab rewrites a link to a file as /files/folder/name?_xsrf=…#fragment.
     const [, name, fragment] = /^(?:[^?#]*\/)?([^/?#]*)[^#]*#?(.*)$/.exec(link.getAttribute("href"));
-    const isOurs = link.origin === location.origin && (name ? COURSE_FILE.test(name) : fragment);
+    const isHome = name === "home.md" && app.commands.hasCommand("token-school:home");
+    const isOurs = link.origin === location.origin && (name ? isHome || LESSON.test(name) : fragment);
     const from = [...app.shell.widgets("main")].find(({ node }) => node.contains(link));
     if (!isOurs || !from) return;
     event.preventDefault();
@@ -70,4 +68,5 @@ export function followLinks(app, { PathExt }) {
     open(from, name, decodeURIComponent(fragment), link.dataset.heading);
   };
   window.addEventListener("click", follow, true);
+  window.addEventListener("auxclick", (event) => event.button === 1 && follow(event), true);
 }
