@@ -40,11 +40,13 @@ function hasResult(cell) {
 }
 
 export function focusGuessOnArrival(app) {
+  let timer; // only the latest: an earlier one would take the focus back after a quick guess
   app.commands.commandExecuted.connect((_, { id }) => {
     if (id !== "notebook:run-cell-and-select-next") return;
     const notebook = app.shell.currentWidget?.content;
     // After JupyterLab has itself given the focus to the next cell.
-    setTimeout(() => {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
       const form = notebook?.activeCell?.node.querySelector(".ts-guess:not([hidden])");
       form?.scrollIntoView({ block: "center" }); // the code that it asks about is under it
       (form?.querySelector("input") ?? form)?.focus({ preventScroll: true });
