@@ -121,7 +121,7 @@ def _unfolded(cell: Cell) -> Cell:
         if not view:
             del metadata["jupyter"]
     if isinstance(tags := metadata.get("tags"), list):
-        metadata["tags"] = [tag for tag in tags if tag != "hide-input"]
+        metadata["tags"] = [tag for tag in tags if tag != cells.FOLDED]
     return {**cell, "metadata": metadata}
 
 

@@ -15,7 +15,7 @@ from grader.notebook import own_progress
 from grader.progress import Progress
 from grader.study.standing import Standing, next_step, sitting_standings, standing
 
-MARKS = {**STATUSES, "stale": ("↻", "stale: changed since it passed", "230,159,0")}
+_MARKS = {**STATUSES, "stale": ("↻", "stale: changed since it passed", "230,159,0")}
 _GREEN, _BLUE = STATUSES["passed"][2], "86,180,233"
 
 
@@ -35,7 +35,7 @@ def summary(each: Standing) -> str:
 
 
 def _label(each: Standing, name: str) -> str:
-    sign, word, _ = MARKS[status := each.statuses[name]]
+    sign, word, _ = _MARKS[status := each.statuses[name]]
     notes = [] if status in ("passed", "not_started") else [word]
     if name in each.solutions_seen:
         notes.append("solution seen")
@@ -48,7 +48,7 @@ def chips(each: Standing, names: Iterable[str]) -> str:
         _link(
             address(each.lesson, cells.exercise_heading(name)),
             '<span style="display:inline-block;margin:2px 0;padding:0 6px;border-radius:3px;'
-            f'background-color:rgba({MARKS[each.statuses[name]][2]},0.16)">'
+            f'background-color:rgba({_MARKS[each.statuses[name]][2]},0.16)">'
             f"{html.escape(_label(each, name))}</span>",
         )
         for name in names
@@ -108,17 +108,14 @@ def show_progress(lesson: int | str | None = None, sitting: int | None = None) -
     if sitting is not None:
         _show_sitting(standing(find_lesson(lesson or ""), progress), sitting, progress)
         return
-    standings = [
-        standing(each, progress) for each in ([find_lesson(lesson)] if lesson else LESSONS)
-    ]
+    shown = [find_lesson(lesson)] if lesson else LESSONS
+    standings = {each: standing(each, progress) for each in LESSONS}
     views = []
-    for each in standings:
+    for each in (standings[key] for key in shown):
         is_begun = set(each.statuses.values()) != {"not_started"} or each.solutions_seen
         views.append(_lesson_view(each, summary(each), [*each.statuses] if is_begun else []))
     texts, markups = zip(*views)
-    step = next_step(
-        [standing(each, progress) for each in LESSONS] if lesson else standings, progress
-    )
+    step = next_step([*standings.values()], progress)
     show(
         "\n".join([*texts, "", f"Next: {step.text}"]),
         "".join(markups)
