@@ -20,6 +20,7 @@ COMMANDS = {
     "reset": ("reset", "restore one lesson or one exercise, after a backup"),
     "doctor": ("doctor", "check the environment, the kernel, the data and the device"),
     "class": ("classroom", "set up, release, grade and export a class"),
+    "site": ("site", "build the course and its manual as a static site"),
     "build": ("build", "for authors: regenerate the notebooks and expected values"),
     "audit": ("audit", "for authors: test the checks themselves"),
 }
