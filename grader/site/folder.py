@@ -1,6 +1,7 @@
 """The folder that receives a site. Only what an earlier build wrote there is ever replaced."""
 
 import json
+import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -48,6 +49,8 @@ def check_folder(folder: Path) -> None:
     nearest = next(path for path in (folder, *folder.parents) if path.exists())
     if not nearest.is_dir():
         raise CourseError(f"{nearest} is a file. The site needs a folder: a new or an empty one.")
+    if not os.access(nearest, os.W_OK):
+        raise CourseError(f"You may not write in {nearest}. Choose another folder.")
     if nearest == folder:
         listed = _listed(folder)
         if other := next((name for name in _contents(folder) if name not in listed), None):

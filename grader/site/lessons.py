@@ -20,8 +20,9 @@ from grader.site.parts import part
 from grader.site.questions import quiz_html
 
 STILL = "A still picture. The controls work when you run the notebook."
-# Sentences that hold only where progress is recorded, and what the site says instead.
+# Sentences that hold only in a running notebook, and what the site says instead.
 REWORDED = {
+    r"(?s), and run the two cells below\. If you see a box.*moves on\.": ".",
     r", and say how sure you are\. Nothing here is graded\. What you miss comes back .*": (
         ". Nothing here is graded or recorded."
     ),
@@ -57,7 +58,7 @@ def _code(cell: NotebookNode) -> NotebookNode:
     if cells.FOLDED not in cell.metadata.get("tags", ()):
         return v4.new_code_cell(cell.source)
     first, _, code = cell.source.partition("\n")
-    label = html.escape(first.removeprefix("# "))
+    label = html.escape(f"{first.removeprefix('# ')} (code)")
     prompts = {"code_prompt_show": label, "code_prompt_hide": label}
     return v4.new_code_cell(code, metadata={"tags": ["hide-input"], "mystnb": prompts})
 
@@ -68,7 +69,8 @@ def _output(cell: NotebookNode) -> list[NotebookNode]:
     for output in outputs:
         if "ts-static" in (markup := output.get("data", {}).get("text/html", "")):
             output.data["text/html"] = _WIDGET_NOTE.sub(STILL, markup)
-    shown = v4.new_code_cell(outputs=outputs, metadata={"tags": ["remove-input"]})
+    # The code is only hidden, since MyST-NB drops a cell that has none.
+    shown = v4.new_code_cell(cell.source, outputs=outputs, metadata={"tags": ["remove-input"]})
     return [shown] if outputs else []
 
 
@@ -123,13 +125,14 @@ def _section(
     lesson: Lesson, section: Sequence[NotebookNode], stubs: dict[str, str]
 ) -> Iterator[NotebookNode]:
     """The cells under one heading. Whatever follows a guess there could give its result away."""
-    for is_code, run in groupby(section, key=lambda cell: cell.cell_type == "code"):
-        yield from _code_run(lesson, list(run), stubs) if is_code else map(_prose, run)
+    for is_code, group in groupby(section, key=lambda cell: cell.cell_type == "code"):
+        run = list(group)
+        yield from _code_run(lesson, run, stubs) if is_code else map(_prose, run)
     if veils := sum("shows_result" in _marks(cell) for cell in section):
         yield _raw("</div>" * veils)
 
 
-def lesson_page(lesson: Lesson, address: Address) -> NotebookNode:
+def lesson_page(lesson: Lesson, address: Address, wheel: str) -> NotebookNode:
     worked = nbformat.read(reference.worked_notebook(lesson), as_version=4)
     stubs = {cell.id: cell.source for cell in nbformat.read(lesson.notebook, as_version=4).cells}
     _, opening, *body, _ = worked.cells  # the theme has its own links home, back and on
@@ -142,6 +145,7 @@ def lesson_page(lesson: Lesson, address: Address) -> NotebookNode:
             is_in_sittings |= cell.source.startswith("# ")
             cell.source = f"#{cell.source}" if is_in_sittings else cell.source
         sections[-1].append(cell)
-    page = [v4.new_markdown_cell(title), _raw(part("ways", lesson=lesson, address=address))]
+    ways = part("ways", lesson=lesson, address=address, wheel=wheel)
+    page = [v4.new_markdown_cell(title), _raw(ways)]
     page += [cell for section in sections for cell in _section(lesson, section, stubs)]
     return v4.new_notebook(cells=page, metadata=worked.metadata)

@@ -17,7 +17,7 @@ from grader.site.lessons import lesson_page
 from grader.site.parts import TEMPLATES
 
 _AS_THEY_ARE = ("course/glossary.md", "course/data/SOURCES.md")
-_SAMPLE = "A model never sees your words, only their tokens: naïvely, 言葉 too."
+_SAMPLE = "A model never reads your words. It reads what the tokenizer makes of them 🙂"
 
 
 def _front_page(manual: list[str], address: Address, wheel: str) -> str:
@@ -43,7 +43,7 @@ def write_sources(folder: Path, address: Address, wheel: str) -> None:
     write_whole(folder / "README.md", "# About the project\n" + readme.partition("\n")[2])
     write_whole(folder / "LICENSE.md", f"# Licence\n\n{licence}")
     for lesson in LESSONS:
-        page = lesson_page(lesson, address)
+        page = lesson_page(lesson, address, wheel)
         write_whole(folder / "lessons" / lesson.filename, nbformat.writes(page))
     # The manual's pages come in the order of the README's table, which is at its end.
     pages = sorted(path.relative_to(folder).as_posix() for path in folder.glob("docs/**/*.md"))

@@ -42,5 +42,12 @@ document.addEventListener("DOMContentLoaded", () => {
   });
   showAll.checked = localStorage.getItem(SETTING) === "true";
   draw();
-  window.addEventListener("load", () => setTimeout(draw, 100)); // Sphinx marks the words late
+
+  // Sphinx marks the words a moment after the page has loaded. A lesson is long, so go to them.
+  window.addEventListener("load", () => setTimeout(() => {
+    draw();
+    const found = [...document.querySelectorAll("article .highlighted")];
+    const first = found.find((word) => !word.closest("details:not([open])"));
+    if (!location.hash) first?.scrollIntoView({ block: "center", behavior: "instant" });
+  }, 100));
 });
