@@ -8,7 +8,7 @@ from multiprocessing import get_context
 
 from benchmarks.rows import HEADINGS, print_group
 
-GROUPS = ("training", "encoding", "streaming", "model", "waiting", "grading", "term")
+GROUPS = ("starting", "training", "encoding", "streaming", "model", "waiting", "grading", "term")
 
 
 def main() -> int:

@@ -1,0 +1,122 @@
+"""Choosing the build of PyTorch for a machine, and installing it.
+
+uv and light-the-torch choose by the driver alone, which gives a GTX 1080 a build that crashes on
+it, and torchruntime by the card alone. The choice needs both.
+"""
+
+import http.client
+import os
+import re
+import shutil
+import subprocess
+import sys
+import urllib.request
+from contextlib import suppress
+
+from course.errors import CourseError
+from grader.installing.causes import InstallError
+from grader.installing.environment import TORCH, Environment, say
+from grader.installing.packages import Command, Installer
+
+INDEX = "https://download.pytorch.org/whl"
+DEFAULT = "default"  # whatever pip's own index holds
+# From PyTorch's support matrix for 2.12 to 2.14, best first: the least compute capability, the
+# first that is too new, and the oldest driver.
+CUDA_BUILDS = {"cu130": (7.5, float("inf"), 580), "cu126": (5.0, 10.0, 525)}
+_SECONDS = 3  # for PyTorch's index to answer
+
+
+def asked_build() -> str:
+    """The build that the user insists on, or ""."""
+    asked = os.environ.get("TOKEN_SCHOOL_TORCH", "").strip().lower()
+    if not re.fullmatch(r"|cpu|default|cu\d+|rocm[\d.]+", asked):
+        known = ", ".join(["cpu", *CUDA_BUILDS, DEFAULT])
+        raise CourseError(f"TOKEN_SCHOOL_TORCH is {asked!r}. Choose from: {known}.")
+    return asked
+
+
+def _ask_driver() -> str | None:
+    """What NVIDIA's driver says of its cards, or None where there is no driver."""
+    if not (program := shutil.which("nvidia-smi")):
+        return None
+    command = [program, "--query-gpu=compute_cap,driver_version,name", "--format=csv,noheader"]
+    try:
+        said = subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, errors="replace", timeout=30
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return str(error)
+    return said.stdout + said.stderr
+
+
+def choose_build(system: str = sys.platform) -> tuple[str, str]:
+    """The build that fits this machine, and the reason."""
+    if asked := asked_build():
+        return asked, "TOKEN_SCHOOL_TORCH asks for it"
+    if system == "darwin":
+        return DEFAULT, "it is the only one for a Mac"
+    if (said := _ask_driver()) is None:
+        return "cpu", "there is no NVIDIA driver here"
+    rows = re.findall(r"^(\d+\.\d+), (\d+)[\d.]*, (.*)", said, re.MULTILINE)
+    if not rows:
+        first = said.strip().partition("\n")[0]
+        return "cpu", f"NVIDIA's driver is too old or not running, and says: {first}"
+    capability, driver, card = max((float(c), int(d), name.strip()) for c, d, name in rows)
+    fitting = {b: old for b, (low, high, old) in CUDA_BUILDS.items() if low <= capability < high}
+    for build, oldest in fitting.items():
+        if driver >= oldest:
+            return build, f"it fits your {card} and its driver, {driver}"
+    if not fitting:
+        return "cpu", f"your {card} is too old for PyTorch"
+    build = min(fitting, key=lambda each: fitting[each])
+    return "cpu", (
+        f"your {card} needs driver {fitting[build]} or later, and has {driver}. "
+        f"Update it, then run this again with TOKEN_SCHOOL_TORCH={build}"
+    )
+
+
+def _answers(address: str) -> bool:
+    with suppress(OSError, ValueError, http.client.HTTPException):
+        urllib.request.urlopen(address, timeout=_SECONDS).close()
+        return True
+    return False
+
+
+def _with_version(env: Environment, form: str) -> list[str]:
+    return [re.sub(r"==([\d.]+)", form, line, count=1) for line in env.pinned(TORCH)]
+
+
+def _install_first_found(installer: Installer, pinned: Command, ranged: Command) -> None:
+    """The pinned version has no build for some systems, such as macOS 13 or a very new Python."""
+    try:
+        installer.pip_install("-c", installer.env.pins, *pinned)
+    except InstallError as error:
+        if error.kind != "versions":
+            raise
+        installer.pip_install(*ranged, *installer.env.requirements(TORCH))
+
+
+def install_build(installer: Installer, build: str) -> str:
+    """Install this build, or else the default one, and return which it was."""
+    env = installer.env
+    if build != DEFAULT:
+        index = f"{(os.environ.get('TOKEN_SCHOOL_TORCH_INDEX') or INDEX).rstrip('/')}/{build}"
+        why = f"PyTorch's own index, {index}, cannot be reached."
+        if _answers(f"{index}/torch/"):
+            exact = _with_version(env, rf"==\1+{build}")
+            try:
+                _install_first_found(
+                    installer, ["--extra-index-url", index, *exact], ["--index-url", index]
+                )
+                return build
+            except InstallError as error:
+                if error.kind == "machine":
+                    raise
+                why = f"The {build} build could not be installed. {error}"
+        if asked_build():
+            raise CourseError(why)
+        say(f"  {why} Taking the default build.")
+        say(f"  To try the {build} build later, run this with TOKEN_SCHOOL_TORCH={build}.")
+    # "==" is content with any build that is already installed, and "===" is not.
+    _install_first_found(installer, _with_version(env, r"===\1" if asked_build() else r"==\1"), [])
+    return DEFAULT
