@@ -1,20 +1,47 @@
 """The real libraries, set up for a learner's code to be measured against."""
 
 import os
-import time
 from collections.abc import Callable
+from dataclasses import dataclass
 
+from course.clocks import start_timer
 from course.types import Pair, Ranks
+
+
+@dataclass(frozen=True)
+class Row:
+    """One measured comparison of a benchmark."""
+
+    work: str
+    peer: str  # another program, the same work at a smaller size, or a stated budget
+    ours: float
+    theirs: float
+    unit: str
+    target: float | None  # the most that the ratio may be; None where it is only reported
+
+    @property
+    def ratio(self) -> float:
+        return self.ours / self.theirs
+
+    @property
+    def holds(self) -> bool:
+        return self.target is None or self.ratio <= self.target
+
+    def cells(self) -> list[str]:
+        verdict = "met" if self.holds else "MISSED"
+        target = "" if self.target is None else f"at most {self.target:.3g}: {verdict}"
+        figures = [f"{float(f'{value:.3g}'):,g} {self.unit}" for value in (self.ours, self.theirs)]
+        return [self.work, self.peer, *figures, f"{self.ratio:.3g}", target]
 
 
 def fastest(work: Callable[[], object], tries: int = 3) -> float:
     """The processor seconds of the best of a few runs. Other programs hardly disturb it."""
     times = []
     for _ in range(tries):
-        start = time.process_time()
+        seconds = start_timer()
         work()
-        times.append(time.process_time() - start)
-    return max(min(times), time.get_clock_info("process_time").resolution)
+        times.append(seconds())
+    return min(times)
 
 
 def hugging_face_trainer(text: str, vocab_size: int, pattern: str) -> Callable[[], object]:

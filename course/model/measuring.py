@@ -1,6 +1,5 @@
 """Time and memory, measured so that the figure means the same on a GPU and on the CPU."""
 
-import sys
 import time
 import weakref
 from collections.abc import Callable
@@ -9,6 +8,7 @@ from typing import Any
 import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 
+from course.clocks import start_timer
 from course.model.devices import steady_threads, synchronize
 from course.model.tensors import tensors_in
 
@@ -19,19 +19,17 @@ def time_call(
     """The fewest seconds that `work()` takes, after a warm-up, waiting for the device."""
     steady_threads()
     # One CPU thread is timed by its own clock, which stops while other programs have the core.
-    # On Windows that clock is too coarse.
-    alone = device.type == "cpu" and torch.get_num_threads() == 1 and sys.platform != "win32"
-    clock = time.thread_time if alone else time.perf_counter
+    alone = device.type == "cpu" and torch.get_num_threads() == 1
     for _ in range(warmups):
         work()
-    seconds = []
+    times = []
     for _ in range(repeats):
         synchronize(device)
-        start = clock()
+        seconds = start_timer(time.thread_time if alone else time.perf_counter)
         work()
         synchronize(device)
-        seconds.append(clock() - start)
-    return max(min(seconds), 1e-7)  # never 0, so that it can be divided by
+        times.append(seconds())
+    return min(times)
 
 
 def _storages(values: Any) -> list[torch.UntypedStorage]:

@@ -4,12 +4,17 @@ import gc
 import time
 from collections.abc import Callable
 
+from course.clocks import tick
 from course.watchdog import Overrun, time_limit
 
-_RESOLUTION = max(time.get_clock_info("thread_time").resolution, 1e-3)
 _TRIES = 3
 _BUDGET = 1.8  # processor seconds for all the tries, so that a slow answer is soon told so
 _SLOWED = 1.5  # a yardstick that grows by this much shows that the machine has become busy
+
+
+def _span() -> float:
+    """The shortest time that the clock gets right to within a fifth: 5 ms, or 78 on Windows."""
+    return 5 * max(tick(time.thread_time), 1e-3)
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:
@@ -17,8 +22,8 @@ def cpu_seconds(work: Callable[[], object]) -> float:
     collecting = gc.isenabled()
     gc.disable()  # a collection's cost depends on what else the notebook holds
     try:
-        start, calls = time.thread_time(), 0
-        while not calls or time.thread_time() - start < 5 * _RESOLUTION:
+        span, start, calls = _span(), time.thread_time(), 0
+        while not calls or time.thread_time() - start < span:
             work()
             calls += 1
         return (time.thread_time() - start) / calls
@@ -28,7 +33,7 @@ def cpu_seconds(work: Callable[[], object]) -> float:
 
 
 def _finishes(work: Callable[[], object], seconds: float) -> bool:
-    limit = time_limit(seconds + 0.05)
+    limit = time_limit(seconds + 2 * _span() + 0.04)  # quick work is repeated for a whole span
     try:
         with limit:
             return cpu_seconds(work) <= seconds

@@ -6,7 +6,13 @@ from collections.abc import Iterator
 from types import FunctionType
 from typing import Any
 
-_MODULES = ("grader.checking.", "grader.exercises.", "grader.catalog", "course.watchdog")
+_MODULES = (
+    "grader.checking.",
+    "grader.exercises.",
+    "grader.catalog",
+    "course.watchdog",
+    "course.clocks",
+)
 _CLOCKS = ("thread_time", "process_time")
 
 

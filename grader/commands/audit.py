@@ -1,8 +1,8 @@
 """`token-school audit`"""
 
 import argparse
-import time
 
+from course.clocks import start_timer
 from course.syllabus import find_lesson
 from grader import catalog
 from grader.authoring.audit import omissions, trials
@@ -25,16 +25,16 @@ def _audit(name: str, args: argparse.Namespace) -> list[str]:
         print(f"{name}: {result.mutants} mutants, {result.equivalent} survive")
         return result.problems
     problems = [f"lacks {part}" for part in omissions(name)]
-    times, start = [], time.process_time()
+    times, seconds = [], start_timer()
     for trial in trials(name, expected):
         if trial.verdict.status == "passed":
-            times.append(f"{trial.answer} {1000 * (time.process_time() - start):.0f} ms")
+            times.append(f"{trial.answer} {1000 * seconds():.0f} ms")
         elif args.show:
             print(f"--- {trial.answer}\n{as_text(trial.verdict)}\n")
         if not trial.sound:
             named = f" as {trial.verdict.mistake}" if trial.verdict.mistake else ""
             problems.append(f"{trial.answer} is misjudged{named}:\n{as_text(trial.verdict)}")
-        start = time.process_time()
+        seconds = start_timer()
     print(f"{name}: {len(expected.values)} cases, {len(expected.mistakes)} mistakes;", *times)
     return problems
 

@@ -19,6 +19,7 @@ from grader.checking import speed
 def test_a_slow_answer_is_tried_again_only_if_it_may_help(monkeypatch, small, large, passes, tries):
     clock = SimpleNamespace(now=0.0, thread_time=lambda: clock.now)
     monkeypatch.setattr(speed, "time", clock)
+    monkeypatch.setattr(speed, "tick", lambda _: 1e-7)
     calls = []
 
     def taking(seconds):
