@@ -99,7 +99,8 @@ def rename_weights(published: dict[str, Tensor], layers: int) -> dict[str, Tenso
                 state[f"body.blocks.{layer}.{ours}.{kind}"] = given[
                     f"h.{layer}.{theirs}.{kind}"
                 ].t()
-    return {name: value.float() for name, value in state.items()}
+    # A transposed view stays one when it moves, and MPS has given wrong products with those.
+    return {name: value.float().contiguous() for name, value in state.items()}
 
 
 def read_gpt2(source: str | Path = NAME) -> GPT2:

@@ -69,20 +69,35 @@ def _refuse_mixture(name: str, args: Any, given: list[Tensor]) -> None:
 
 
 class PretendGPU(TorchFunctionMode):
-    """Inside `with PretendGPU() as gpu:`, `gpu` is a device that any machine can use."""
+    """Inside `with PretendGPU() as gpu:`, `gpu` is a device that any machine can use.
+
+    `made_float64` tells whether a float64 tensor has been on it. With `float64=False` it refuses
+    one, as an Apple GPU does.
+    """
+
+    def __init__(self, float64: bool = True) -> None:
+        super().__init__()
+        self._has_float64, self.made_float64 = float64, False
 
     def __enter__(self) -> torch.device:
         super().__enter__()
         return GPU
 
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        kwargs = dict(kwargs or {})
         name = getattr(func, "__name__", "")
-        given = tensors_in((args, kwargs))
         # A checkpoint compares devices that it read inside an operation, where nothing pretends.
         asker = sys._getframe(1).f_globals.get("__name__")
         if name in _BOOKKEEPING or (name == "__get__" and asker == "torch.utils.checkpoint"):
-            return func(*args, **kwargs)
+            return func(*args, **(kwargs or {}))
+        result = self._run(func, name, args, dict(kwargs or {}))
+        if any(each.dtype == torch.float64 and _on_gpu(each) for each in tensors_in(result)):
+            self.made_float64 = True
+            if not self._has_float64:
+                raise TypeError(f"{name.strip('_')} made a float64 tensor, and this GPU has none")
+        return result
+
+    def _run(self, func: Any, name: str, args: Any, kwargs: dict[str, Any]) -> Any:
+        given = tensors_in((args, kwargs))
         if name == "_parse_to":  # how nn.Module.to reads its arguments
             device, *rest = func(*args, **kwargs)
             return (GPU if given and _on_gpu(given[0]) else device, *rest)

@@ -17,6 +17,8 @@ TOKENIZERS = ("tiktoken", "CoreBPE", "tokenizers", "transformers", "sentencepiec
 # take quadratic time. A loop that never ends has nearly always shown on a short input before it.
 LONG_INPUT_SECONDS = 20.0
 
+FLOAT64_ON_GPU = "float64 on the GPU"  # the label of a `note`, which a pass then mentions
+
 _NOTES: ContextVar[dict[str, Any]] = ContextVar("notes")
 
 

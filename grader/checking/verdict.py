@@ -7,7 +7,7 @@ from typing import Any, Literal
 from course.errors import CourseError
 from grader import catalog
 from grader.checking.attempt import Attempt, Outcome
-from grader.checking.cases import Case
+from grader.checking.cases import FLOAT64_ON_GPU, Case
 from grader.checking.causes import diagnose
 from grader.checking.describe import Shown, describe, describe_both, verbatim
 from grader.checking.diagnosis import Fault, find_faults
@@ -19,6 +19,11 @@ Status = Literal["passed", "failed", "not_started", "waiting", "timed_out"]
 Rows = tuple[tuple[str, Shown], ...]
 
 _FLOOD = 2_000  # characters
+_FLOAT64 = (
+    "Your answer puts float64 numbers on the GPU. That is right on a CPU and on CUDA, but an Apple "
+    'GPU stops with "Cannot convert a MPS Tensor to float64". To run there too, use `.float()` in '
+    "place of `.double()`, and give `dtype=` to a tensor that you make from NumPy."
+)
 
 
 @dataclass(frozen=True)
@@ -138,6 +143,8 @@ def decide(name: str, attempt: Attempt, expected: Expected) -> Verdict:
         note = f"Your code printed {attempt.printed:,} characters, which are not shown."
     verdict = Verdict(name, "failed", catalog.exercise(name).points, passed, len(cases), note=note)
     if passed == len(cases):
+        if any(FLOAT64_ON_GPU in outcome.notes for outcome in attempt.outcomes):
+            verdict = verdict.noting(_FLOAT64)
         return replace(verdict, status="passed")
     if not faults:
         return replace(verdict, advice="The run ended before every case was tried.")

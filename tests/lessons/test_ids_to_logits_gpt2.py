@@ -70,6 +70,12 @@ def test_a_folder_needs_no_switch_and_gives_the_same_logits(saved):
     torch.testing.assert_close(logits, saved[1](ids).logits, atol=1e-4, rtol=1e-4)
 
 
+def test_no_weight_is_a_transposed_view(saved):
+    """It would still be one on an Apple GPU, where `F.linear` has been silently wrong on those."""
+    for model in lab.read_gpt2(saved[0]), lab.LanguageModel(50, 16):
+        assert [name for name, w in model.named_parameters() if not w.is_contiguous()] == []
+
+
 def test_the_environment_can_name_a_folder(folder, monkeypatch):
     monkeypatch.setenv("TOKEN_SCHOOL_GPT2", str(folder))
     assert lab.load_gpt2().table.num_embeddings == 50

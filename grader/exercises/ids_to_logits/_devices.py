@@ -6,7 +6,7 @@ from functools import wraps
 from random import Random
 from typing import Any
 
-from grader.checking.cases import Case, Wrong, call
+from grader.checking.cases import FLOAT64_ON_GPU, Case, Wrong, call, note
 from grader.checking.describe import verbatim
 
 SECONDS = 2.0
@@ -51,7 +51,8 @@ def _placed(observe: Callable[..., Any], gpu: bool) -> Callable[..., Any]:
             return value.to(device) if isinstance(value, torch.Tensor | torch.nn.Module) else value
 
         # The learner's own random numbers and gradient mode are put back afterwards.
-        place = PretendGPU() if gpu else nullcontext(torch.device("cpu"))
+        pretend = PretendGPU()
+        place = pretend if gpu else nullcontext(torch.device("cpu"))
         with seeded(0), torch.enable_grad(), place as device:
             result = observe(answer, *map(move, args))
             for part in result if isinstance(result, tuple | list) else [result]:
@@ -60,6 +61,8 @@ def _placed(observe: Callable[..., Any], gpu: bool) -> Callable[..., Any]:
                         f"The result should be on {device}, but yours is on {part.device}.",
                         "result on the wrong device",
                     )
+        if pretend.made_float64:
+            note(FLOAT64_ON_GPU, True)
         return result
 
     return observer
