@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from benchmarks import gpu
 from benchmarks.rows import Row
 from course.model import find_device
+from grader.verifying.benchmark import TRAINING, groups
 
 
 def rows(quick: bool) -> Iterator[Row]:
-    device = find_device()
-    yield from gpu.training_step(device, gpu.CPU_SCALE if device.type == "cpu" else gpu.GPU_SCALE)
+    return groups(find_device())[TRAINING]()

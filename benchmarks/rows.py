@@ -2,35 +2,12 @@
 
 import importlib
 from collections.abc import Callable
-from dataclasses import dataclass
 
-from course.racing import fastest
+from course.racing import Row, fastest
+
+__all__ = ["HEADINGS", "Row", "in_turn", "print_group"]
 
 HEADINGS = ("Work", "Against", "Ours", "Theirs", "Ratio", "Target")
-
-
-@dataclass(frozen=True)
-class Row:
-    work: str
-    peer: str  # another program, the same work at a smaller size, or a stated budget
-    ours: float
-    theirs: float
-    unit: str
-    target: float | None  # the most that the ratio may be; None where it is only reported
-
-    @property
-    def ratio(self) -> float:
-        return self.ours / self.theirs
-
-    @property
-    def holds(self) -> bool:
-        return self.target is None or self.ratio <= self.target
-
-    def cells(self) -> list[str]:
-        verdict = "met" if self.holds else "MISSED"
-        target = "" if self.target is None else f"at most {self.target:.3g}: {verdict}"
-        figures = [f"{float(f'{value:.3g}'):,g} {self.unit}" for value in (self.ours, self.theirs)]
-        return [self.work, self.peer, *figures, f"{self.ratio:.3g}", target]
 
 
 def in_turn(tries: int, *works: Callable[[], object]) -> list[float]:

@@ -153,7 +153,10 @@ class time_limit:  # lower case, like the standard library's context managers
     def _out_of_memory(self) -> bool:
         if self._clocks()[0] - self._allowance[1] < 0.1 or self._allowance[0] == math.inf:
             return False
-        import psutil
+        try:
+            import psutil
+        except ModuleNotFoundError:  # `verify` runs the course's own answers with little installed
+            return False
 
         used = psutil.Process().memory_info().rss
         self._memory = self._memory or used

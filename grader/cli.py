@@ -3,10 +3,12 @@
 import argparse
 import importlib
 import io
+import os
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from course.colab import SITE
 from course.errors import CourseError
 
 # Each module in grader/commands has `configure(parser)` and `run(args)`.
@@ -19,11 +21,14 @@ COMMANDS = {
     "update": ("update", "bring new lessons into the workspace, keeping your work"),
     "reset": ("reset", "restore one lesson or one exercise, after a backup"),
     "doctor": ("doctor", "check the environment, the kernel, the data and the device"),
+    "verify": ("verify", "run lessons 5 to 7 and the benchmark on this device, and report"),
     "class": ("classroom", "set up, release, grade and export a class"),
     "site": ("site", "build the course and its manual as a static site"),
     "build": ("build", "for authors: regenerate the notebooks and expected values"),
     "audit": ("audit", "for authors: test the checks themselves"),
 }
+# These need JupyterLab or nbgrader. And `doctor` would advise replacing Colab's own packages.
+_NOT_ON_COLAB = ("start", "update", "reset", "doctor", "class")
 
 
 def parse(arguments: list[str]) -> Callable[[], int]:
@@ -37,6 +42,8 @@ def parse(arguments: list[str]) -> Callable[[], int]:
         description = f"{summary[0].upper()}{summary[1:]}."
         command = commands.add_parser(name, help=summary, description=description)
         if arguments[:1] == [name]:
+            if name in _NOT_ON_COLAB and SITE in os.environ:
+                parser.exit(2, f"token-school: `{name}` is for your own computer, not for Colab.\n")
             module = importlib.import_module(f"grader.commands.{module_name}")
             module.configure(command)
     args = parser.parse_args(arguments)

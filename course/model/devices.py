@@ -1,13 +1,21 @@
 """Where the tensors live: CUDA, else MPS, else the CPU, and in what precision."""
 
 import os
+import warnings
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
 from typing import Any
 
 import torch
 
 from course.errors import CourseError
+from course.model import probing
 from course.views import show_note
+
+_NO_FLOAT64 = (
+    'This GPU has no float64. If a cell stops with "Cannot convert a MPS Tensor to float64", one '
+    "of your answers uses .double() or torch.float64. Its check says which: use float32 there."
+)
 
 
 def steady_threads() -> None:
@@ -20,35 +28,73 @@ def steady_threads() -> None:
         torch.set_num_threads(1)
 
 
-def _available() -> list[str]:
+@dataclass(frozen=True)
+class Choice:
+    device: torch.device
+    problems: list[str]  # why each GPU that comes before it was passed over, and how to mend that
+
+
+def _listed() -> list[str]:
+    """What PyTorch says that there is, best first."""
     cards = torch.cuda.device_count() if torch.cuda.is_available() else 0
-    names = ["cuda", *(f"cuda:{index}" for index in range(cards))] if cards else []
-    if torch.backends.mps.is_available():
-        names += ["mps", "mps:0"]
-    return [*names, "cpu"]
+    apple = ["mps"] if torch.backends.mps.is_available() else []
+    return [*(f"cuda:{index}" for index in range(cards)), *apple, "cpu"]
+
+
+def _problem(device: torch.device) -> str:
+    """Why `device` cannot be used, or "". Nothing is remembered, as a card fills and empties."""
+    try:
+        # Autocast and `.cuda()` go by the current card, so that has to be the one that works.
+        if device.type == "cuda":
+            torch.cuda.set_device(device)
+        if device.type != "cpu":
+            probing.try_out(device, training_dtype(device))
+    except Exception as error:  # a driver's faults come as many types
+        return f"The GPU {device} cannot be used. {probing.explain(device, error)}"
+    return ""
+
+
+def pick_device(name: str | torch.device | None = None) -> Choice:
+    """The one rule: of the devices that the name allows, the first that passes a short test."""
+    wanted = str(name or os.environ.get("TOKEN_SCHOOL_DEVICE", "")).strip().lower() or "auto"
+    if wanted == "cpu":
+        return Choice(torch.device("cpu"), [])
+    wanted = "mps" if wanted == "mps:0" else wanted
+    problems: list[str] = []
+    with warnings.catch_warnings(action="ignore"):  # torch's own, on an old card, fill a screen
+        listed = _listed()
+        if wanted.startswith(("auto", "cuda")) and "cuda:0" not in listed:
+            problems += filter(None, [probing.unseen_card()])
+        allowed = [each for each in listed if wanted in ("auto", each, each.partition(":")[0])]
+        for device in map(torch.device, allowed):
+            if not (problem := _problem(device)):
+                return Choice(device, problems)
+            problems.append(problem)
+    asked = repr(wanted) if name else f"{wanted!r} (from TOKEN_SCHOOL_DEVICE)"
+    if allowed:
+        opening, ending = f"You asked for {asked}.", "To go on without it, choose auto or cpu."
+    else:
+        opening = f"PyTorch {torch.__version__} finds no device {asked} on this machine."
+        ending = f"Choose from: {', '.join(listed)}."
+    raise CourseError(" ".join([opening, *problems, ending]))
 
 
 def find_device(name: str | torch.device | None = None) -> torch.device:
-    """The device named here, else the one in TOKEN_SCHOOL_DEVICE, else the best that there is."""
-    available = _available()
-    wanted = str(name or os.environ.get("TOKEN_SCHOOL_DEVICE", "")).strip().lower()
-    if wanted in ("", "auto"):
-        return torch.device(available[0])
-    if wanted not in available:
-        source = "" if name else " (from TOKEN_SCHOOL_DEVICE)"
-        raise CourseError(
-            f"PyTorch {torch.__version__} finds no device {wanted!r}{source} on this machine. "
-            f"Choose from: {', '.join(available)}."
-        )
-    return torch.device(wanted)
+    """The device named here, else the one in TOKEN_SCHOOL_DEVICE, else the best that works."""
+    return pick_device(name).device
 
 
 def choose_device(name: str | torch.device | None = None) -> torch.device:
     """`find_device`, for the top of a lesson: it also steadies the threads, and says its choice."""
-    device = find_device(name)
     steady_threads()
+    choice = pick_device(name)
+    for problem in choice.problems:
+        show_note(problem.replace("`", ""))
+    device = choice.device
     precision = str(training_dtype(device)).removeprefix("torch.")
     show_note(f"Running on {describe_device(device)}. Training uses {precision}.")
+    if device.type == "mps":
+        show_note(_NO_FLOAT64)
     return device
 
 

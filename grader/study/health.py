@@ -35,12 +35,13 @@ def packages() -> str:
 
     faults = []
     needs = [Requirement(line) for line in importlib.metadata.requires("token-school") or ()]
-    for need in (need for need in needs if need.marker is None):
+    for need in (need for need in needs if not need.marker or need.marker.evaluate({"extra": ""})):
         try:
             if (version := importlib.metadata.version(need.name)) not in need.specifier:
                 faults.append(f"{need.name} is {version}, outside {need.specifier}")
         except importlib.metadata.PackageNotFoundError:
-            faults.append(f"{need.name} is missing")
+            if need.name != "torch":  # `device` says why that is missing
+                faults.append(f"{need.name} is missing")
     if faults:
         raise CourseError(f"{'; '.join(faults)}. {_REINSTALL}")
     return f"Python {sys.version.split()[0]}, with every package in range"
@@ -117,14 +118,16 @@ def kernel() -> str:
 def device() -> str:
     import torch
 
-    from course.model import find_device
+    from course.model.devices import describe_device, pick_device
 
-    chosen = find_device()
-    try:
-        torch.ones(8, 8, device=chosen).square().sum().item()
-    except RuntimeError as error:
-        raise CourseError(f"{chosen} fails ({error}). Set TOKEN_SCHOOL_DEVICE=cpu.") from error
-    return f"torch {torch.__version__} computes on {chosen}"
+    choice = pick_device()
+    found = f"torch {torch.__version__} computes on {describe_device(choice.device)}"
+    if choice.problems and choice.device.type == "cpu":
+        meanwhile = "The lessons use the CPU for now. To stay there, set TOKEN_SCHOOL_DEVICE=cpu."
+        raise CourseError(" ".join([*choice.problems, meanwhile]))
+    if choice.device.type == "cpu":  # picking tries only GPUs, but an install can be broken too
+        torch.ones(8, 8).square().sum().item()
+    return ". ".join([found, *choice.problems])
 
 
 EXAMINATIONS: dict[str, Callable[[], str]] = {

@@ -3,15 +3,15 @@
 import pytest
 import torch
 
-from course.model import find_device
+from course.model.devices import pick_device
 
 
 @pytest.fixture
 def gpu():
-    device = find_device("auto")
-    if device.type == "cpu":
-        pytest.skip(f"PyTorch {torch.__version__} finds neither CUDA nor MPS on this machine")
-    return device
+    choice = pick_device()
+    if choice.device.type == "cpu":
+        pytest.skip(" ".join(choice.problems) or f"PyTorch {torch.__version__} uses no GPU here")
+    return choice.device
 
 
 @pytest.fixture(params=["cpu", pytest.param("gpu", marks=pytest.mark.gpu)])

@@ -1,13 +1,15 @@
 """The reference answers and the course's model give the CPU's results on the device."""
 
 import copy
+import importlib.util
 
 import pytest
 import torch
 from torch.nn import functional as F
 
-from benchmarks import gpu as benchmark
+from benchmarks.gpu import measure
 from course import model as lab
+from grader.verifying import benchmark
 from solutions import ids_to_logits as answers
 
 TEXT = list(b"It was the best of times, it was the worst of times. " * 20)
@@ -105,8 +107,6 @@ def test_the_chunked_loss_equals_the_plain_one_on_the_cpu(device):
 
 
 def test_the_chunked_loss_needs_a_quarter_of_the_memory_at_gpt2s_size(device):
-    if device.type == "cuda" and torch.cuda.mem_get_info(device)[0] < 7e9:
-        pytest.skip("the plain loss needs more memory than this card has free")
     chunked, plain = benchmark.loss_peaks(device)
     assert plain > 3 * 8_192 * 50_257 * 4
     assert chunked <= plain / 4
@@ -114,6 +114,6 @@ def test_the_chunked_loss_needs_a_quarter_of_the_memory_at_gpt2s_size(device):
 
 def test_the_benchmark_measures_every_row(device, monkeypatch):
     monkeypatch.setattr(benchmark, "VOCAB", 1_001)
-    rows = list(benchmark.measure(device, benchmark.Scale(4, (16, 1, 2, 8), 2, 1)))
-    assert len(rows) == 8
+    rows = list(measure(device, benchmark.Scale(4, (16, 1, 2, 8), 2, 1)))
+    assert len(rows) == (8 if importlib.util.find_spec("transformers") else 7)
     assert all(row.theirs > 0 and row.ours >= 0 for row in rows)

@@ -118,11 +118,12 @@ REFUSED = {
 
 @pytest.fixture(params=["pretend", pytest.param("real", marks=pytest.mark.gpu)])
 def run(request):
-    if request.param == "real" and not torch.cuda.is_available():
+    card = request.getfixturevalue("gpu") if request.param == "real" else None
+    if card and card.type != "cuda":
         pytest.skip("the pretend GPU is compared with CUDA, and there is none on this machine")
 
     def where(snippet):
-        with PretendGPU() if request.param == "pretend" else nullcontext("cuda") as gpu:
+        with nullcontext(card) if card else PretendGPU() as gpu:
             return snippet(torch.tensor([1.0, 2.0, 3.0], device=gpu)).device.type
 
     return where

@@ -13,20 +13,6 @@ from course.errors import CourseError
 from course.model import devices, measuring
 
 
-@pytest.mark.parametrize(
-    ("cuda", "mps", "expected"), [(True, True, "cuda"), (False, True, "mps"), (False, False, "cpu")]
-)
-def test_cuda_comes_before_mps_before_the_cpu(monkeypatch, cuda, mps, expected):
-    monkeypatch.delenv("TOKEN_SCHOOL_DEVICE", raising=False)
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
-    monkeypatch.setattr(torch.cuda, "device_count", lambda: int(cuda))
-    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
-    assert lab.find_device().type == expected
-    monkeypatch.setenv("TOKEN_SCHOOL_DEVICE", " CPU ")
-    assert lab.find_device().type == "cpu"
-    assert lab.find_device(expected).type == expected
-
-
 def test_the_choice_is_said_and_a_missing_device_is_named(monkeypatch, capsys):
     lab.choose_device("cpu")
     assert "the CPU" in capsys.readouterr().out

@@ -1,0 +1,1 @@
+"""`token-school verify`: lessons 5 to 7 and the benchmark on a device, without Jupyter."""
