@@ -8,13 +8,13 @@ from html import escape, unescape
 from course.links import HOME
 
 SHELL = "google.colab._shell"  # the module of the class of Colab's IPython shell
-SITE = "TOKEN_SCHOOL_SITE"  # the variable in which a lesson's first cell leaves the site's address
+SITE = "TOKEN_SCHOOL_SITE"  # set by a lesson's first cell: the site's address, or "" for none
 
 
 def in_colab() -> bool:
     """Asking imports nothing. A notebook that only imports `google.colab` is not in Colab."""
     ipython = sys.modules.get("IPython")
-    return bool(ipython) and type(ipython.get_ipython()).__module__ == SHELL
+    return type(ipython and ipython.get_ipython()).__module__ == SHELL
 
 
 def on_site(target: str, site: str | None) -> str | None:

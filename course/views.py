@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from course.colab import with_site_links
 from course.links import lessons_linked
 from course.pieces import pieces_html, pieces_text
 
@@ -23,7 +24,7 @@ def shell() -> Any:
 def bundle(text: str, markup: str) -> dict[str, str]:
     """An output in both its forms."""
     # The classes keep JupyterLab from typesetting what stands between two dollar signs.
-    markup = f'<div class="tex2jax_ignore mathjax_ignore">{markup}</div>'
+    markup = f'<div class="tex2jax_ignore mathjax_ignore">{with_site_links(markup)}</div>'
     return {"text/plain": text, "text/html": markup}
 
 

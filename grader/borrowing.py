@@ -22,7 +22,7 @@ from grader.running.program import Program
 from grader.running.reading import read_code
 from grader.running.replay import Replay
 from grader.running.scratch import scratch_copy
-from grader.workspace import notebook_path
+from grader.workspace import saved_notebook
 
 
 def stand_in(name: str) -> Any:
@@ -126,7 +126,7 @@ def _why_not(name: str, code: list[str], path: Path) -> str:
 def own_answer(name: str) -> tuple[Any, str]:
     """The answer in the learner's saved notebook if it passes, or else None and the reason."""
     lesson = catalog.lesson_of(name)
-    path = notebook_path(lesson)
+    path = saved_notebook(lesson)
     if not path.exists() or (mode.unattended() and (mode.strict() or stand_in(name))):
         return None, f"no answer from lesson {lesson.number} is at hand"
     if str(path.parent) not in sys.path:

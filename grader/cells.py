@@ -1,6 +1,7 @@
 """How the course marks its own cells, so that they are known again in a learner's copy."""
 
 import hashlib
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,6 +9,7 @@ FORMAT = 1  # of a lesson notebook, kept in its metadata under "token_school"
 SETUP = "setup"  # the tag of cells that answers may depend on
 DEMO = "demo"  # the tag of cells that grading skips
 FOLDED = "hide-input"  # the tag of cells whose code is folded under its first line, a comment
+COLAB_TITLE = "# @title "  # how that comment begins on Colab
 PREFIX = "ts-"  # of the id of every cell that the course wrote
 
 
@@ -18,6 +20,8 @@ def source_of(cell: Mapping[str, Any]) -> str:
 
 def source_id(source: str) -> str:
     """The id of a prose or demonstration cell, which also shows whether it has been edited."""
+    # On Colab a link holds another cell's id, and two cells may link to each other.
+    source = re.sub(r"#scrollTo=[\w-]+", "#", source)
     return PREFIX + hashlib.sha256(source.encode("utf-8", "replace")).hexdigest()[:10]
 
 

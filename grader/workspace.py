@@ -10,6 +10,8 @@ from course.links import HOME
 from course.syllabus import LESSONS, ROOT, Lesson
 
 STATE = ".token-school"  # the workspace's folder for progress
+WORKSPACE = "TOKEN_SCHOOL_WORKSPACE"
+COPIES = "TOKEN_SCHOOL_COPIES"  # folders in which Colab leaves lessons under names of its own
 RELOAD = (
     "JupyterLab saves a lesson as you type, and shows this change by itself.\n"
     "In another editor, unsaved typing is in no backup. If you have some, save it there, "
@@ -19,7 +21,7 @@ RELOAD = (
 
 def find_workspace() -> Path:
     """TOKEN_SCHOOL_WORKSPACE; else this folder, if lessons are in it; else the default place."""
-    if named := os.environ.get("TOKEN_SCHOOL_WORKSPACE"):
+    if named := os.environ.get(WORKSPACE):
         return Path(named).expanduser().resolve()
     here = Path.cwd().resolve()
     has_lessons = any((here / lesson.filename).exists() for lesson in LESSONS)
@@ -31,6 +33,20 @@ def find_workspace() -> Path:
 
 def notebook_path(lesson: Lesson) -> Path:
     return find_workspace() / lesson.filename
+
+
+def saved_notebook(lesson: Lesson) -> Path:
+    """Where to read the learner's work: in the copy that was changed last, if Colab made any.
+
+    Drive names a copy in its owner's language, with words before or after the lesson's name.
+    """
+    copies = []
+    for folder in filter(None, os.environ.get(COPIES, "").split(os.pathsep)):
+        with suppress(OSError):  # Drive has lost its connection
+            found = Path(folder).glob(f"*{lesson.stem}*")
+            notebooks = (p for p in found if p.is_file() and (".ipynb" in p.name or not p.suffix))
+            copies += [(path.stat().st_mtime, path) for path in notebooks]
+    return max(copies)[1] if copies else notebook_path(lesson)
 
 
 def add_missing_lessons() -> list[Lesson]:

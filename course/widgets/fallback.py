@@ -8,6 +8,7 @@ import hashlib
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from course.colab import in_colab
 from course.views import shell
 
 if TYPE_CHECKING:
@@ -37,16 +38,19 @@ def _show_live(widget: "ipywidgets.Widget", text: str, markup: str) -> str:
     for css_class in ("ts-live", *_LITERAL):
         live.add_class(css_class)
     view = {"version_major": 2, "version_minor": 0, "model_id": live.model_id}
-    display({WIDGET_VIEW: view, "text/plain": text, "text/html": "<span></span>"}, raw=True)
+    # Colab gets what ipywidgets itself would send: nothing says that it prefers a widget to HTML.
+    blank = {} if in_colab() else {"text/html": "<span></span>"}
+    display({WIDGET_VIEW: view, "text/plain": text, **blank}, raw=True)
     return name
 
 
 def _picture(name: str, markup: str) -> dict[str, str]:
+    note = "Run this cell again to use the controls." if in_colab() else NOTE
     picture = (
         f'<div class="ts-static {name} {" ".join(_LITERAL)}"><style>{_HIDE_DEAD_WIDGET}</style>'
-        f"{markup}<div><small><em>{NOTE}</em></small></div></div>"
+        f"{markup}<div><small><em>{note}</em></small></div></div>"
     )
-    return {"text/plain": NOTE, "text/html": picture}
+    return {"text/plain": note, "text/html": picture}
 
 
 def show_widget(widget: "ipywidgets.Widget", text: str, markup: str) -> None:

@@ -1,6 +1,5 @@
 """A lesson in the form that Google Colab needs. Its answers and checks are the lesson's own."""
 
-import copy
 import re
 from collections import Counter
 from urllib.parse import quote
@@ -13,12 +12,16 @@ from course.colab import on_site
 from course.links import HOME, anchor
 from course.syllabus import Lesson
 from grader import cells
-from grader.authoring.colab_setup import GPU_LESSONS, install_code, notes
+from grader.authoring.colab_setup import install_code, notes, uses_gpu
 
-_LINK = re.compile(rf"\[([^\]]*)\]\((#[^)]*|{re.escape(HOME)}|\d\d_\w+\.ipynb[^)]*)\)")
+_OUTWARDS = re.compile(rf"\[([^\]]*)\]\(({re.escape(HOME)}|\d\d_\w+\.ipynb[^)]*)\)")
+_INWARDS = re.compile(r"(?<=\]\()#[^)]+")
 _HEADING = re.compile(r"^#+ (.+)$", re.MULTILINE)
-_ON_JUPYTERLAB = re.compile(r" JupyterLab saves as you type\..*")
-_ON_COLAB = " When you come back, run the cells above the next sitting first."
+# The prose that is true only in JupyterLab, and what Colab's learners read in its place.
+_REWORDED = {
+    r"JupyterLab saves as you type\..*": "To go on later, first run the cells above.",
+    r"on the \[home page\]\(home\.md\) and in `token": "in `!token",
+}
 
 
 def _form(source: str) -> NotebookNode:
@@ -28,7 +31,7 @@ def _form(source: str) -> NotebookNode:
 def _diagram(lesson: Lesson, name: str) -> NotebookNode:
     """Colab shows no SVG in prose. It does in an output, also before the cell has been run."""
     cell = _form(
-        "# @title Diagram\n"
+        f"{cells.COLAB_TITLE}Diagram\n"
         "from course.diagrams import show_diagram\n\n"
         f'show_diagram({lesson.number}, "{name}")'
     )
@@ -40,53 +43,62 @@ def _converted(lesson: Lesson, blank: list[NotebookNode]) -> list[NotebookNode]:
     chapter = lesson.chapter.read_text(encoding="utf-8")
     names = iter(re.findall(r"^```\{diagram\} (\w+)$", chapter, re.MULTILINE))
     found = []
-    for cell in copy.deepcopy(blank):
+    for cell in blank:
         if cell.cell_type == "markdown" and "](data:image/svg" in cell.source:
             cell = _diagram(lesson, next(names))
         elif cell.cell_type == "markdown":
-            cell.source = _ON_JUPYTERLAB.sub(_ON_COLAB, cell.source)
+            for pattern, wording in _REWORDED.items():
+                cell.source = re.sub(pattern, wording, cell.source)
         elif cells.FOLDED in cell.metadata.get("tags", ()):
-            cell.source = f"# @title {cell.source.removeprefix('# ')}"
+            cell.source = cells.COLAB_TITLE + cell.source.removeprefix("# ")
             cell.metadata.cellView = "form"
         found.append(cell)
     return found
 
 
-def colab_notebook(lesson: Lesson, wheel_name: str, site_url: str | None) -> NotebookNode:
-    """The blank lesson for Colab. With no `site_url`, the learner uploads the wheel."""
-    notebook = nbformat.read(lesson.notebook, as_version=4)
-    body = [
-        _form(install_code(wheel_name, site_url)),
-        v4.new_markdown_cell(notes(lesson, wheel_name, site_url)),
-        *_converted(lesson, notebook.cells),
-    ]
-    prose = [cell for cell in body if cell.cell_type == "markdown"]
-    # Colab scrolls to a cell's id, and knows no heading. A link finds the first of two alike.
-    places = {
-        anchor(title): cells.source_id(cell.source)
-        for cell in reversed(prose)
-        for title in _HEADING.findall(cell.source)
-    }
-
-    def link(found: re.Match[str]) -> str:
-        text, target = found.groups()
-        if target.startswith("#"):
-            return f"[{text}](#scrollTo={places[target]})"
-        page = on_site(target, site_url)
-        return f"[{text}]({quote(page, safe=':/#%?=&,')})" if page else text
-
+def _name_cells(body: list[NotebookNode]) -> None:
+    """An id that follows from the text lets `update` tell a cell of ours from an edited one."""
     seen: Counter[str] = Counter()
     for cell in body:
         if not cell.id.startswith((cells.answer_id(""), cells.check_id(""))):
             key = cells.source_id(cell.source)
             seen[key] += 1
             cell.id = key if seen[key] == 1 else f"{key}-{seen[key]}"
-        cell.metadata.id = cell.id  # where Colab keeps it
+
+
+def _link_cells(body: list[NotebookNode], site_url: str | None) -> None:
+    """Colab has no folder of lessons, and scrolls to a cell's id but not to a heading."""
+
+    def outwards(found: re.Match[str]) -> str:
+        page = on_site(found[2], site_url)
+        return f"[{found[1]}]({quote(page, safe=':/#%?=&,')})" if page else found[1]
+
+    prose = [cell for cell in body if cell.cell_type == "markdown"]
+    anchors = [_INWARDS.findall(cell.source) for cell in prose]
     for cell in prose:
-        cell.source = _LINK.sub(link, cell.source)
-    notebook.cells = body
+        cell.source = _INWARDS.sub("#", _OUTWARDS.sub(outwards, cell.source))
+    _name_cells(body)
+    # Of two headings that are alike, a link finds the first.
+    ids = {anchor(title): c.id for c in reversed(prose) for title in _HEADING.findall(c.source)}
+    for cell, targets in zip(prose, anchors):
+        for target in targets:
+            cell.source = cell.source.replace("](#)", f"](#scrollTo={ids[target]})", 1)
+
+
+def colab_notebook(lesson: Lesson, wheel_name: str, site_url: str | None) -> NotebookNode:
+    """The blank lesson for Colab. With no `site_url`, the learner uploads the wheel."""
+    notebook = nbformat.read(lesson.notebook, as_version=4)
+    body = [v4.new_markdown_cell(notes(lesson, wheel_name, site_url))]
+    body += _converted(lesson, notebook.cells)
+    _link_cells(body, site_url)
+    # With an id like a learner's own cell, it outlasts `update`, and the notebook can come back.
+    install = _form(install_code(wheel_name, site_url))
+    install.id, install.metadata.jupyter = "colab-install", {"source_hidden": True}
+    notebook.cells = [install, *body]
+    for cell in notebook.cells:
+        cell.metadata.id = cell.id  # where Colab keeps it
     notebook.metadata.colab = {"name": lesson.filename, "toc_visible": True}
-    if lesson.number in GPU_LESSONS:
+    if uses_gpu(lesson):
         notebook.metadata.accelerator = "GPU"
         notebook.metadata.colab["gpuType"] = "T4"
     return notebook

@@ -1,4 +1,4 @@
-"""The two cells that open a lesson's Colab form: the one that installs, and the one that explains."""
+"""The two cells that open a lesson's Colab form: one installs, and one explains."""
 
 import textwrap
 from string import Template
@@ -6,8 +6,6 @@ from urllib.parse import quote
 
 from course.colab import SHELL
 from course.syllabus import Lesson
-
-GPU_LESSONS = (6,)
 
 # All of it is inside one function, so that no answer can come to depend on its imports.
 _INSTALL = Template("""\
@@ -92,12 +90,17 @@ upload an earlier lesson in the Files panel. With neither, it gives a stand-in, 
 {gpu}\
 | Hand in, or go on at home | **File > Download > Download .ipynb**. It is graded like any other \
 notebook |
-| Run a `token-school` command | Put `!` before it, in a new cell: `!token-school progress` |
+| Run a `token-school` command | Put `!` before it, in a new cell, as in `!token-school review` |
 """
 _GPU = (
-    "| Use a GPU | This lesson asks Colab for one. If it reports the CPU, choose **Runtime > Change "
-    "runtime type > T4 GPU**, and start again. It also works on the CPU, with a smaller model |\n"
+    "| Use a GPU | This lesson asks Colab for one. If it reports the CPU, choose **Runtime > "
+    "Change runtime type > T4 GPU**, and start again. If none is free, it works on the CPU too |\n"
 )
+
+
+def uses_gpu(lesson: Lesson) -> bool:
+    """Colab rations its GPUs, so only a lesson that trains asks for one."""
+    return "choose_device(" in lesson.chapter.read_text(encoding="utf-8")
 
 
 def install_code(wheel_name: str, site_url: str | None) -> str:
@@ -117,5 +120,5 @@ def notes(lesson: Lesson, wheel_name: str, site_url: str | None) -> str:
         if site_url
         else f"It asks you to upload `{wheel_name}`, which comes with the course's site."
     )
-    gpu = _GPU if lesson.number in GPU_LESSONS else ""
+    gpu = _GPU if uses_gpu(lesson) else ""
     return _NOTES.format(source=source, stem=lesson.stem, gpu=gpu).strip()

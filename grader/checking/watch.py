@@ -31,7 +31,8 @@ _watches: list["Watch"] = []
 @cache
 def is_learners(filename: str) -> bool:
     """Whether code comes from a notebook or a learner's own file."""
-    return not filename.startswith(_LIBRARIES) and "site-packages" not in Path(filename).parts
+    is_installed = {"site-packages", "dist-packages"}.intersection(Path(filename).parts)
+    return not (is_installed or filename.startswith(_LIBRARIES))
 
 
 def borrowed_module(lesson: Lesson) -> str:

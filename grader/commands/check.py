@@ -15,7 +15,7 @@ from grader.running.judging import judge_code
 from grader.running.opening import with_opening
 from grader.running.outline import fingerprint
 from grader.running.reading import read_code, which_lesson
-from grader.workspace import find_workspace, notebook_path
+from grader.workspace import find_workspace, saved_notebook
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,13 +31,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def _paths(named: str | None) -> list[Path]:
     if named is None:
-        if found := [path for path in map(notebook_path, LESSONS) if path.exists()]:
+        if found := [path for path in map(saved_notebook, LESSONS) if path.exists()]:
             return found
         raise CourseError(
             f"No lesson is in {find_workspace()}. `token-school start` puts them there."
         )
     if named.isdigit() and not Path(named).exists():
-        return [notebook_path(find_lesson(named))]
+        return [saved_notebook(find_lesson(named))]
     in_workspace = find_workspace() / named
     return [in_workspace if in_workspace.is_file() and not Path(named).exists() else Path(named)]
 
@@ -49,7 +49,7 @@ def _check(path: Path) -> list[Verdict]:
         raise CourseError(f"{path.name} is none of the lessons: it defines no exercise's answer.")
     code = with_opening(code, lesson)
     found = judge_code(code, lesson, str(path.resolve().parent))
-    if path.resolve() == notebook_path(lesson).resolve():
+    if path.resolve() == saved_notebook(lesson).resolve():
         results: dict[str, tuple[str, str]] = {
             name: (one.verdict.status, fingerprint(code[: one.cell + 1], name))
             for name, one in found.items()

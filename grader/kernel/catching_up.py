@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from course.waiting_for_torch import FIRST_WITH_TORCH, wait_for_torch
 from grader import cells
 from grader.checking.silence import silence
 from grader.kernel.history import History, Run
@@ -145,6 +146,8 @@ class Gap:
         self.history.runs.append(run := Run(statement.text, failed=True))
         run.time = min(run.time, self.screen.seen)
         seconds = IMPORT_SECONDS if statement.imports else _SECONDS
+        if statement.imports and self.outline.lesson.number >= FIRST_WITH_TORCH:
+            wait_for_torch()  # here, where it can be seen and interrupted
         with silence(), _interrupt_held() if statement.imports else nullcontext():
             label = f"<restored {next(_labels)}>"
             run.failed = bool(run_statement(statement, self.namespace, label, seconds))
@@ -210,6 +213,7 @@ class Gap:
             return ""
         slow = self._slow(self._pending(name, self.place, set()))
         source = self.outline.code[self.outline.cell_of[(slow or makers)[0]]].strip()
+        source = source.replace(cells.COLAB_TITLE, "# ", 1)
         section = _section(self.outline.lesson.notebook, source)
         where = f" under “{section}”" if section else ""
         start = textwrap.shorten(source.partition("\n")[0], 50, placeholder=" …")

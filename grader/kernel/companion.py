@@ -8,6 +8,7 @@ from types import TracebackType
 from typing import Any
 
 import grader
+from course.colab import in_colab
 from course.errors import CourseError
 from course.syllabus import LESSONS, Lesson
 from course.views import shell, show_note
@@ -18,7 +19,10 @@ from grader.kernel.history import History, Run
 from grader.kernel.screen import Screen, look, sent_with_cell
 from grader.running.outline import course_names, course_statements, free_names
 
-_RUN_ABOVE = "Run the cells above this one first: Run, then Run All Above Selected Cell."
+# Each in JupyterLab's menus, and in Colab's.
+_RUN_ABOVE = {False: "Run, then Run All Above Selected Cell", True: "Runtime, then Run before"}
+_RESTART = {False: "Kernel, then Restart Kernel", True: "Runtime, then Restart session"}
+_LIBRARY = re.compile("(?:site|dist)-packages")  # the second is Debian's, and so Colab's
 _MOST_NAMED = 6
 _ABSENT = object()
 
@@ -119,8 +123,8 @@ class Companion:
 
     def _interrupted(self, error: KeyboardInterrupt) -> str:
         frames = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)]
-        if any(c.co_name == "<module>" and "site-packages" in c.co_filename for c in frames):
-            return "Interrupted while a library was loading. Choose Kernel, then Restart Kernel."
+        if any(c.co_name == "<module>" and _LIBRARY.search(c.co_filename) for c in frames):
+            return f"Interrupted while a library was loading. Choose {_RESTART[in_colab()]}."
         if self._before:
             return "Interrupted. This cell's variables are as before: run it again to finish."
         lines = learners_lines(error)
@@ -134,7 +138,10 @@ class Companion:
             return advice
         unseen = not screen or screen.seen < 0
         if unseen and any(name in course_names(lesson) for lesson in LESSONS):
-            return f"`{name}` has not been run since the kernel started. {_RUN_ABOVE}"
+            return (
+                f"`{name}` has not been run since the kernel started. "
+                f"Run the cells above this one first: {_RUN_ABOVE[in_colab()]}."
+            )
         return ""
 
     def _undefined(self, error: NameError) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from course.colab import in_colab
 from course.errors import CourseError
 from grader import catalog, mode, progress
 from grader.checking.live import REPORTED, check_answer
@@ -58,9 +59,10 @@ def _apart(name: str, gap: Gap) -> Judged:
     if name in program.problems and name not in namespace:
         return Judged(_refused(name, program.problems[name]), program.code)
     if name not in namespace:
+        remedy = "File, then Revision history," if in_colab() else f"`token-school reset {name}`"
         advice = (
             f"No code cell defines `{name}`. Check its spelling, and that its cell is of type "
-            f"Code. `token-school reset {name}` brings the exercise back."
+            f"Code. {remedy} brings the exercise back."
         )
         return Judged(replace(_refused(name, advice), status="not_started"), program.code)
     return Judged(check_answer(name, namespace, anew=lambda: _load(name, program)), program.code)

@@ -17,7 +17,7 @@ from grader.running.opening import with_opening
 from grader.running.outline import Outline, fingerprint
 from grader.running.reading import read_code
 from grader.study.place import last_place
-from grader.workspace import notebook_path
+from grader.workspace import saved_notebook
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def _statuses(lesson: Lesson, progress: Progress) -> dict[str, str]:
     checked = {name: progress.results[name] for name in statuses if name in progress.results}
     if not checked:
         return statuses
-    path = notebook_path(lesson)
+    path = saved_notebook(lesson)
     try:
         code, saved = read_code(path), path.stat().st_mtime
     except CourseError:

@@ -73,6 +73,9 @@ def _learners(lesson: Lesson) -> Notebook:
     marks = metadata.get("token_school") if isinstance(metadata, dict) else None
     if isinstance(marks, dict) and marks.get("format", cells.FORMAT) != cells.FORMAT:
         raise CourseError(f"{lesson.filename} is from a newer Token School, and is left as it is.")
+    for cell in notebook["cells"]:  # Colab may keep a cell's id only in its metadata
+        if isinstance(cell.get("metadata"), dict) and "id" in cell["metadata"]:
+            cell.setdefault("id", cell["metadata"]["id"])
     return notebook
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import ipywidgets
 
+from course.colab import in_colab, with_site_links
 from course.links import address
 from course.pieces import visible
 from course.syllabus import find_lesson
@@ -68,11 +69,23 @@ def _feedback(posed: Posed, result: Mark) -> str:
     return _mark_panel(result, why + folded("Show the answer", explanation(posed)))
 
 
-def _link(question: Question) -> dict[str, Any]:
-    """The way to a question's section, as a cell's output."""
-    target, text = address(find_lesson(question.lesson), question.section), reference(question)
-    data = {"text/plain": text, "text/html": f'<a href="{escape(target)}">{inline_html(text)}</a>'}
-    return {"output_type": "display_data", "data": data, "metadata": {}}
+def _show_link(place: Any, question: Question | None) -> None:
+    """Show the way to a question's section, or with no question, nothing."""
+    text = link = ""
+    if question:
+        target, text = address(find_lesson(question.lesson), question.section), reference(question)
+        link = f'<a href="{escape(target)}">{inline_html(text)}</a>'
+    if isinstance(place, ipywidgets.HTML):
+        place.value = with_site_links(link)
+    else:
+        data = {"text/plain": text, "text/html": link}
+        output = {"output_type": "display_data", "data": data, "metadata": {}}
+        place.outputs = (output,) if question else ()
+
+
+def _focus(control: Any) -> None:
+    if hasattr(control, "focus"):  # Colab's ipywidgets 7 cannot move the focus
+        control.focus()
 
 
 def _labels(posed: Posed) -> list[str]:
@@ -100,7 +113,8 @@ class Card:
         self.prompt = ipywidgets.HTML()
         self.feedback = ipywidgets.HTML()
         # JupyterLab opens a link in an output itself. One in an HTML widget would leave the page.
-        self.reading = ipywidgets.Output()
+        # Colab's opens a new tab, and its version of the front end may fail to build an output.
+        self.reading = ipywidgets.HTML() if in_colab() else ipywidgets.Output()
         self.buttons = {name: ipywidgets.Button(description=_BUTTONS[name]) for name in _BUTTONS}
         for name, button in self.buttons.items():
             button.on_click(lambda _, name=name: self._submit(name))
@@ -142,12 +156,13 @@ class Card:
 
     def _on_enter(self, _box: object, content: dict[str, Any], _buffers: object) -> None:
         if content.get("event") == "submit":
-            self.buttons["sure"].focus()
+            _focus(self.buttons["sure"])
 
     def _pose(self, posed: Posed, fresh: bool = True) -> None:
         self.posed, self._open = posed, True
         self.prompt.value = question_html(posed, self.title)
-        self.feedback.value, self.reading.outputs = "", ()
+        self.feedback.value = ""
+        _show_link(self.reading, None)
         self.inputs = self.inputs or self._make_inputs()
         if fresh:
             self._clear_inputs()
@@ -186,7 +201,7 @@ class Card:
     def _close(self, result: Mark) -> None:
         self._open, self.latest = False, (self.posed, result)
         self.feedback.value = _feedback(self.posed, result)
-        self.reading.outputs = () if result.correct else (_link(self.posed.question),)
+        _show_link(self.reading, None if result.correct else self.posed.question)
         self._show_state()
 
     def _show_state(self) -> None:
@@ -210,7 +225,7 @@ class Card:
             return
         self.answers.append(record(self.posed, result, confidence))
         self._close(result)
-        self.again.focus()
+        _focus(self.again)
         self._on_mark()
 
     def _retry(self, _button: object) -> None:
@@ -222,7 +237,7 @@ class Card:
         self._restored = False
         posed = next_attempt(question, load_history(), self.posed) if fresh else self.posed
         self._pose(posed, fresh)
-        self.inputs[0].focus()
+        _focus(self.inputs[0])
 
 
 class Checkpoint:
