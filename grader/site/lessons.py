@@ -58,14 +58,20 @@ def _code(cell: NotebookNode) -> NotebookNode:
     if cells.FOLDED not in cell.metadata.get("tags", ()):
         return v4.new_code_cell(cell.source)
     first, _, code = cell.source.partition("\n")
-    label = html.escape(f"{first.removeprefix('# ')} (code)")
+    label = f"{first.removeprefix('# ')} (code)"
     prompts = {"code_prompt_show": label, "code_prompt_hide": label}
     return v4.new_code_cell(code, metadata={"tags": ["hide-input"], "mystnb": prompts})
 
 
+def _is_for_readers(output: NotebookNode) -> bool:
+    """A live widget cannot run here, and the page says once whose answers were used."""
+    data = output.get("data", {})
+    return WIDGET_VIEW not in data and ": the worked answer, from" not in data.get("text/plain", "")
+
+
 def _output(cell: NotebookNode) -> list[NotebookNode]:
     """A cell's output, without its code. Of a widget, only the still picture is kept."""
-    outputs = [each for each in cell.outputs if WIDGET_VIEW not in each.get("data", ())]
+    outputs = list(filter(_is_for_readers, cell.outputs))
     for output in outputs:
         if "ts-static" in (markup := output.get("data", {}).get("text/html", "")):
             output.data["text/html"] = _WIDGET_NOTE.sub(STILL, markup)

@@ -79,7 +79,11 @@ def test_a_lesson_is_whole_and_gives_nothing_away(site, lesson):
     code = [c for c in cells if c.cell_type == "code" and not personal.search(c.source)]
     outputs = [output for cell in code for output in cell.outputs]
     widgets = sum(WIDGET_VIEW in output.get("data", ()) for output in outputs)
-    assert len(page.select(".cell_output > .output")) == len(outputs) - widgets
+    borrowed = sum("the worked answer" in str(output) for output in outputs)
+    assert len(page.select(".cell_output > .output")) == len(outputs) - widgets - borrowed
+    folded = [cell for cell in code if "hide-input" in cell.metadata.get("tags", ())]
+    labels = [fold.text.strip() for fold in page.select("details.hide:not([open]) .collapsed")]
+    assert labels == [f"{cell.source.splitlines()[0][2:]} (code)" for cell in folded]
     assert page.text.count(STILL) == widgets
     assert "Exercises passed in this lesson" not in page.text
     diagrams = lesson.chapter.read_text(encoding="utf-8").count("```{diagram}")
