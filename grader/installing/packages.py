@@ -1,5 +1,6 @@
 """Running the installers, with a line of progress in place of their output."""
 
+import math
 import os
 import re
 import shutil
@@ -131,4 +132,6 @@ class Installer:
     def compile(self) -> None:
         """The sandbox cannot write bytecode, and would compile every library at each grading."""
         folders = [str(folder) for folder in self.env.site_packages()]
-        Installer(self.env, "Compiling").run([self.env.python, "-m", "compileall", "-qq", *folders])
+        self._said = math.inf  # the part is ready for use, so there is no progress to tell
+        self.on_progress = str
+        self.run([self.env.python, "-m", "compileall", "-qq", *folders])
