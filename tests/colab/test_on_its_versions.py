@@ -31,9 +31,9 @@ def added(python, before):
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.stem)
 def test_a_solved_lesson_passes_and_changes_no_package(lesson, python, wheel, site, tmp_path):
     (copies := tmp_path / "Drive" / "Colab Notebooks").mkdir(parents=True)
-    for earlier in LESSONS[: lesson.number - 1]:
-        text = json.dumps(downloaded(form(earlier.number, solved=True)))
-        (copies / f"Copy of {earlier.filename}").write_text(text, encoding="utf-8")
+    for each in LESSONS[: lesson.number]:
+        text = json.dumps(downloaded(form(each.number, solved=True)))
+        (copies / f"Copy of {each.filename}").write_text(text, encoding="utf-8")
     notebook = form(lesson.number, site, solved=True, wheel=wheel.name)
     first, *code = code_of(notebook.cells)
     before, said = frozen(python), []
@@ -46,7 +46,7 @@ def test_a_solved_lesson_passes_and_changes_no_package(lesson, python, wheel, si
     text, count = "\n".join(said), len(catalog.names(lesson))
     assert [name for name in catalog.names(lesson) if f"{name}: passed" not in text] == []
     assert (": your own, from lesson" in text) == ('mine("' in "".join(code))
-    assert "a stand-in from" not in text
+    assert "a stand-in from" not in text and "run for you" not in text
     assert "Run this cell again once" not in text and "Warning" not in text
     assert f"{lesson.title}: {count} of {count} exercises" in progress
     assert added(python, before) == {"token-school"}

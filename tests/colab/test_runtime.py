@@ -35,6 +35,8 @@ def test_progress_and_answers_outlast_the_runtime_only_in_drive(tmp_path):
         assert f'href="{SITE}/lessons/02_training_bpe.html#Exercise:-merge"' in shown.html
         assert ".ipynb" not in shown.html
         assert "your own, from lesson 2" in run('best = mine("best_pair")')
+        assert "from the saved notebook" in (said := run('check("count_pairs")'))
+        assert "count_pairs: passed" in said
 
         assert "not for Colab" in run(f"!{sys.executable} -m grader doctor")
 
