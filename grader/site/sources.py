@@ -17,7 +17,7 @@ from grader.site.lessons import lesson_page
 from grader.site.parts import TEMPLATES
 
 _AS_THEY_ARE = ("course/glossary.md", "course/data/SOURCES.md")
-_SAMPLE = "A model never reads your words. It reads what the tokenizer makes of them 🙂"
+_SAMPLE = "A model never reads your words. It reads what the tokenizer makes of them 🧩"
 
 
 def _front_page(manual: list[str], address: Address, wheel: str) -> str:

@@ -32,10 +32,14 @@ sys.exit("torch" in sys.modules)
 """
 RUN_ALL = """
 import sys
+from nbclient import NotebookClient
 from course.syllabus import find_lesson
-from grader.authoring.notebooks import execute, worked_notebook
+from grader.authoring.notebooks import worked_notebook
+from grader.workspace import add_missing_lessons, find_workspace
 
-execute(worked_notebook(find_lesson(sys.argv[1])))
+add_missing_lessons()
+place = {"metadata": {"path": find_workspace()}}
+NotebookClient(worked_notebook(find_lesson(sys.argv[1])), resources=place).execute()
 """
 
 
@@ -54,7 +58,7 @@ def test_the_early_lessons_pass_on_a_real_first_part(tmp_path):
     env = Environment(clone)
     names = {path.name for folder in env.site_packages() for path in folder.iterdir()}
     assert "jupyterlab" in names and not names & {"torch", "pytest", "mypy", "sphinx", "uv"}
-    settings = {**os.environ, "JUPYTER_PREFER_ENV_PATH": "1"}
+    settings = {**os.environ, "JUPYTER_PREFER_ENV_PATH": "1", "TOKEN_SCHOOL_STRICT": "1"}
     settings["PATH"] = f"{env.python.parent}{os.pathsep}{os.environ['PATH']}"
     for number in range(1, 8):
         command = [env.python, "-c", RUN_ALL, str(number)]
