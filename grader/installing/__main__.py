@@ -6,7 +6,7 @@ import threading
 from pathlib import Path
 
 from grader.installing.environment import STOP, Environment, say
-from grader.installing.parts import install_torch, lacks_torch
+from grader.installing.parts import explain, install_torch, lacks_torch
 
 PAUSE = 15  # seconds, in which JupyterLab's first and slowest start has the machine to itself
 
@@ -27,4 +27,4 @@ if __name__ == "__main__":
         if lacks_torch(env):
             say("PyTorch is not installed yet. The next `python run.py` finishes it.")
     except OSError as error:
-        say(f"PyTorch was not installed: {error}")
+        say(f"PyTorch was not installed: {explain(error)}")

@@ -1,4 +1,4 @@
-"""From the output of a failed pip to the cause, and what to do about it."""
+"""From the output of a failed install to the cause, and what to do about it."""
 
 import platform
 import re
@@ -16,6 +16,11 @@ _CAUSES = (
         r"No space left|Errno 28\b|WinError 112\b|quota exceeded",
         "The disk is full. The course needs 2 GB, or 9 GB while it installs for an NVIDIA card.",
     ),
+    (
+        "machine",
+        r"ensurepip is not",
+        "This Python cannot make a virtual environment. Install the package python3-venv.",
+    ),
     ("machine", r"WinError 206\b|Long Path support", LONG_PATHS),
     (
         "machine",
@@ -25,7 +30,7 @@ _CAUSES = (
     (
         "machine",
         r"OSError: .*(Permission denied|Read-only file system)",
-        "You may not write to .venv. Move the folder to a place of your own.",
+        "You may not write in this folder. Copy it to a place of your own.",
     ),
     ("machine", r"MemoryError|pip ended with status -9\b", "The computer ran out of memory."),
     (
@@ -63,7 +68,7 @@ class InstallError(CourseError):
     """`kind` says what another try could change: the "network", the "versions", or neither."""
 
     def __init__(self, output: str) -> None:
-        self.kind, cause = "unknown", "pip failed, and its last lines above say why."
+        self.kind, cause = "unknown", "The lines above say why."
         for kind, pattern, sentence in _CAUSES:
             if found := re.search(pattern, output):
                 named = (name for name in found.groupdict().values() if name)

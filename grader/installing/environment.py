@@ -14,7 +14,7 @@ from pathlib import Path
 
 from course.errors import CourseError
 from course.waiting_for_torch import NOTE, open_lock, try_lock
-from grader.installing.causes import LONG_PATHS
+from grader.installing.causes import LONG_PATHS, InstallError
 
 FIRST = "first"  # the part that lessons 1 to 4 need: all but PyTorch
 TORCH = "torch"  # the other parts are the extras in pyproject.toml
@@ -76,7 +76,10 @@ class Environment:
 
     def _is_sound(self) -> bool:
         in_place = self._lines()[:1] in ([], [self._place])
-        return in_place and self.python.exists() and not self._unfinished.exists()
+        # An upgrade of the system can put another Python behind the link.
+        linked = re.match(r"python3\.\d+", self.python.resolve().name)
+        is_same = not linked or any(self.venv.glob(f"lib/{linked[0]}*"))
+        return in_place and is_same and self.python.exists() and not self._unfinished.exists()
 
     def has(self, part: str, build: str = "") -> bool:
         """Whether a part is installed at today's versions, in this build if one is named."""
@@ -124,15 +127,14 @@ class Environment:
         if len(str(self.root)) > LONGEST_ROOT and not has_long_paths():
             raise CourseError(LONG_PATHS)
         if self.venv.exists():
-            say("The .venv here is unfinished or has been moved, so it is being made again.")
+            say("The .venv here is unfinished, moved or out of date, so it is being made again.")
         self.venv.mkdir(exist_ok=True)
         self._unfinished.touch()  # first in and last out, in case this is cut short too
         for path in set(self.venv.iterdir()) - {self._unfinished}:
             shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
         python = getattr(sys, "_base_executable", sys.executable)  # not the one just deleted
-        if subprocess.call([python, "-m", "venv", self.venv], stdout=sys.stderr):
-            raise CourseError(
-                "Python could not make a virtual environment; its message is above. "
-                "On Debian and Ubuntu, install the python3-venv package first."
-            )
+        command = [python, "-m", "venv", self.venv]
+        made = subprocess.run(command, capture_output=True, errors="replace")
+        if made.returncode:
+            raise InstallError(made.stdout + made.stderr)
         self._unfinished.unlink()

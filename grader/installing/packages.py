@@ -92,7 +92,7 @@ class Installer:
     def pip_install(self, *arguments: str | Path) -> None:
         if not (status := self._pip("install", "--no-compile", *_WHEELS_ONLY, *arguments)):
             return
-        output = f"{self._output()}pip ended with status {status}"
+        output = f"{self._output()}pip ended with status {status}. Its output is in {self.log}."
         unlisted = re.search(r"requirement ([\w.-]+).*\(from versions: none\)", output)
         if unlisted and InstallError(output).kind == "versions":
             # Only at this verbosity does pip tell an index's refusal from an empty list.

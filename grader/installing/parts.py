@@ -10,10 +10,12 @@ from grader.installing.torch_build import asked_build, choose_build, install_bui
 _TITLES = {FIRST: "Lessons 1 to 4", "test": "The test tools", "site": "The site's generator"}
 
 
-def explain(env: Environment, error: Exception) -> str:
-    """Print pip's last lines, if it was pip that failed, and return the sentence to follow."""
+def explain(error: CourseError | OSError) -> str:
+    """Print the last lines of whatever failed, and return the sentence to follow them."""
+    if not isinstance(error, CourseError):
+        error = InstallError(f"OSError: {error}")
     if isinstance(error, InstallError):
-        say(f"\n{error.last_lines}\n  | (All of it is in {env.venv / 'install.log'}.)")
+        say(f"\n{error.last_lines}\n")
     return str(error)
 
 
@@ -61,7 +63,7 @@ def install_torch(env: Environment, pause: float = 0) -> None:
             try:
                 env.remember(TORCH, install_build(installer, build))
             except CourseError as error:
-                cause = f"{explain(env, error)} `python run.py` tries again."
+                cause = f"{explain(error)} `python run.py` tries again."
                 note(f"\nIts install failed. {cause}")
                 say(f"PyTorch was not installed. {cause} Lessons 1 to 4 do not need it.")
                 return

@@ -83,6 +83,7 @@ def test_a_python_without_the_pinned_version_keeps_its_build(env, index):
 def test_a_build_that_is_asked_for_is_never_replaced(env, index, monkeypatch):
     monkeypatch.setenv("TOKEN_SCHOOL_TORCH", " CU126 ")
     assert choose_build("linux")[0] == "cu126"
+    env.python = env.pins  # any file that is there
     env.forget("torch")
     env.remember("torch", "cpu")
     assert env.has("torch") and parts.lacks_torch(env)
@@ -115,6 +116,19 @@ def test_windows_is_refused_a_long_path_before_any_download(tmp_path, monkeypatc
     assert not env.venv.exists()
 
 
+def test_an_environment_whose_python_was_upgraded_does_not_count(tmp_path):
+    env = Environment(make_project(tmp_path / "project"))
+    (env.venv / "lib/python3.11").mkdir(parents=True)
+    env.python.parent.mkdir()
+    env.forget("first")
+    env.remember("first")
+    for name in ("python3.11", "python3.13"):
+        (tmp_path / name).touch()
+        env.python.unlink(missing_ok=True)
+        env.python.symlink_to(tmp_path / name)
+        assert env.has("first") == (name == "python3.11")
+
+
 RETRY = "WARNING: Retrying (Retry(total=0)) after connection broken by '{}': /simple/torch/\n"
 MISSING = "ERROR: No matching distribution found for torch==2.13.0"
 STOPPED = "ERROR: Could not install packages due to an OSError: "
@@ -133,7 +147,8 @@ STOPPED = "ERROR: Could not install packages due to an OSError: "
         (STOPPED + "[Errno 13] Permission denied: 'x'", "may not write"),
         ("ERROR: THESE PACKAGES DO NOT MATCH THE HASHES", "damaged"),
         ("Collecting torch\npip ended with status -9", "out of memory"),
-        ("Collecting async-timeout\nERROR: something new", "last lines above"),
+        ("Collecting async-timeout\nERROR: something new", "lines above"),
+        ("was not created successfully because ensurepip is not\navailable.", "python3-venv"),
     ],
 )
 def test_pips_output_gives_the_cause(output, cause):
