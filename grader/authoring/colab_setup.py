@@ -17,6 +17,7 @@ keep_progress_in_drive = False  # @param {type:"boolean"}
 
 def _start_on_colab() -> None:
     import importlib.metadata
+    import importlib.util
     import os
     import subprocess
     import sys
@@ -31,9 +32,10 @@ def _start_on_colab() -> None:
 $fetch
 
     ipython = sys.modules.get("IPython")
-    shell = type(ipython and ipython.get_ipython()).__module__
-    if shell != $shell or os.environ.get("NBGRADER_EXECUTION"):
-        return  # another editor, or a grader: both have the course already
+    on_colab = type(ipython and ipython.get_ipython()).__module__ == $shell
+    is_at_home = importlib.util.find_spec("grader") and not on_colab
+    if is_at_home or os.environ.get("NBGRADER_EXECUTION"):
+        return  # another editor that has the course already, or a grader
     if not any(importlib.metadata.distributions(name="token-school")):
         with tempfile.TemporaryDirectory() as folder:
             wheel = Path(folder, $wheel)
@@ -44,8 +46,11 @@ $fetch
         if done.returncode:
             raise NotInstalled(f"pip says:\\n{done.stderr.strip()}")
         importlib.invalidate_caches()
-    from grader.colab import start
+    from grader.colab import install_missing, start
 
+    if not on_colab:
+        install_missing()
+        print("Token School is ready.")
     start(site=$site, keep_in_drive=keep_progress_in_drive)
 
 
@@ -63,14 +68,14 @@ except (OSError, HTTPException) as error:
     raise NotInstalled(f"{address} could not be downloaded: {error}") from None""")
 
 _UPLOAD = Template("""\
-from google.colab import files
-
 name, alike = $wheel, "token_school-*.whl"  # a browser may have added " (1)"
-if not any(Path().glob(alike)):
+if on_colab and not any(Path().glob(alike)):
+    from google.colab import files
+
     print(f"Choose the course's file, {name}.")
     files.upload()
 if not (found := list(Path().glob(alike))):
-    raise NotInstalled(f"It needs {name}. Run this cell again, and choose that file.")
+    raise NotInstalled(f"It needs {name}. Upload that file, and run this cell again.")
 return max(found, key=os.path.getmtime).read_bytes()""")
 
 _NOTES = """\

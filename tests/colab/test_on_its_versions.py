@@ -108,6 +108,14 @@ def test_without_a_site_the_wheel_is_uploaded(python, wheel, tmp_path):
         assert "<a " not in run("from grader import show_progress; show_progress()").html
 
 
+def test_the_first_cell_also_installs_where_there_is_no_colab(python, wheel, site, tmp_path):
+    before = frozen(python)
+    code = f"{form(1, site, wheel=wheel.name).cells[0].source}\nfrom grader import check"
+    done = subprocess.run([python, "-c", code], cwd=tmp_path, capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("Token School is ready.\n", "")
+    assert added(python, before) == {"token-school"}
+
+
 def test_a_package_that_colab_drops_is_added_and_nothing_else_moves(python, wheel, site, tmp_path):
     before = frozen(python)
     with runtime(tmp_path, python) as run:

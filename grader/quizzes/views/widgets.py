@@ -113,8 +113,9 @@ class Card:
         self.prompt = ipywidgets.HTML()
         self.feedback = ipywidgets.HTML()
         # JupyterLab opens a link in an output itself. One in an HTML widget would leave the page.
-        # Colab's opens a new tab, and its version of the front end may fail to build an output.
-        self.reading = ipywidgets.HTML() if in_colab() else ipywidgets.Output()
+        # But the front end of ipywidgets 7, which Colab has, may fail to build an output.
+        is_old = ipywidgets.__version__.startswith("7.")
+        self.reading = ipywidgets.HTML() if is_old or in_colab() else ipywidgets.Output()
         self.buttons = {name: ipywidgets.Button(description=_BUTTONS[name]) for name in _BUTTONS}
         for name, button in self.buttons.items():
             button.on_click(lambda _, name=name: self._submit(name))
