@@ -18,7 +18,7 @@ from course.model.body import LanguageModel
 from course.syllabus import ROOT
 
 NEEDED_BYTES = 1 << 30  # about what lesson 6's core path holds at once
-_TOLERANCE = 0.05  # of the gradient's length. bfloat16's rounding comes to about 0.01
+_TOLERANCE = 0.05  # of the gradient's length. bfloat16's rounding comes to under 0.01
 _OLDEST_FOR_CUDA_13 = (7, 5)
 
 
@@ -36,7 +36,7 @@ def _gradient(model: nn.Module, device: torch.device, dtype: torch.dtype) -> Ten
 @torch.enable_grad()
 def try_out(device: torch.device, dtype: torch.dtype) -> None:
     """Raise unless `device` has room, and gets the CPU's gradients in float32 and in `dtype`."""
-    model = LanguageModel(64, d_model=32, layers=1, context=16, seed=0)
+    model = LanguageModel(64, d_model=32, layers=1, context=16, tied=False, seed=0)
     expected = _gradient(model, torch.device("cpu"), torch.float32)
     for precision in dict.fromkeys([torch.float32, dtype]):
         error = (_gradient(model, device, precision) - expected).norm() / expected.norm()

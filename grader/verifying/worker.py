@@ -4,7 +4,6 @@ The file holds the part's name. It is written again at each step, so it outlasts
 """
 
 import importlib.util
-import os
 import platform
 import sys
 from collections.abc import Callable
@@ -49,9 +48,7 @@ def _lesson(number: str, part: Part, save: Callable[[], None]) -> None:
     part.facts["device"] = str(variables.get("device", "cpu, as this lesson asks for no other"))
     if variables.get("gpt2", True) is None:
         part.skipped["Real GPT-2"] = (
-            "its weights are not on this machine"
-            if os.environ.get("TOKEN_SCHOOL_GPT2") == "1"
-            else "it is off. TOKEN_SCHOOL_GPT2 can name its folder, or be 1 for a cached copy"
+            "it runs if TOKEN_SCHOOL_GPT2 names its folder, or is 1 and the weights are cached"
         )
 
 
