@@ -68,7 +68,7 @@ class Environment:
         return re.findall(rf"^{package}==.*", self.pins.read_text(encoding="utf-8"), re.MULTILINE)
 
     def _lines(self) -> list[str]:
-        """The record: the folder's digest, then `part versions build` for each part."""
+        """The record: the folder's digest, then `part versions details` for each part."""
         try:
             return self._record.read_text(encoding="ascii", errors="replace").splitlines()
         except OSError:
@@ -81,18 +81,18 @@ class Environment:
         is_same = not linked or any(self.venv.glob(f"lib/{linked[0]}*"))
         return in_place and is_same and self.python.exists() and not self._unfinished.exists()
 
-    def has(self, part: str, build: str = "") -> bool:
-        """Whether a part is installed at today's versions, in this build if one is named."""
-        wanted = f"{part} {self._versions} {build}"
-        return self._is_sound() and any(line.startswith(wanted) for line in self._lines())
+    def has(self, part: str, *details: str) -> bool:
+        """Whether a part is installed at today's versions, and was recorded with these details."""
+        wanted = {part, self._versions, *details}
+        return self._is_sound() and any(wanted <= set(line.split()) for line in self._lines())
 
     def forget(self, part: str) -> None:
         kept = [line for line in self._lines()[1:] if not line.startswith(f"{part} ")]
         self._record.write_text("\n".join([self._place, *kept, ""]), encoding="ascii")
 
-    def remember(self, part: str, build: str = "") -> None:
+    def remember(self, part: str, *details: str) -> None:
         with self._record.open("a", encoding="ascii") as record:
-            record.write(f"{part} {self._versions} {build}\n")
+            record.write(" ".join([part, self._versions, *details]) + "\n")
 
     @contextmanager
     def turn(self) -> Iterator[None]:

@@ -1,6 +1,7 @@
 """Installing what a command needs, and handing over to it."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -35,7 +36,7 @@ def _set_up(env: Environment, command: str) -> None:
     can_do_without = command in _NO_TORCH or (command == "check" and env.note.exists())
     needs_torch = lacks_torch(env) and not can_do_without
     install_part(env, FIRST)
-    if needs_torch and command == "start":
+    if command == "start" and (needs_torch or shutil.which("nvidia-smi")):
         _install_torch_behind(env)
     # If another run is at it, a command goes ahead, and waits only if it imports PyTorch.
     elif needs_torch and (command == "test" or not is_installing(env.venv)):

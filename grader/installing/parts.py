@@ -5,7 +5,13 @@ from course.waiting_for_torch import why_no_build
 from grader.installing.causes import InstallError
 from grader.installing.environment import FIRST, STOP, TORCH, Environment, say
 from grader.installing.packages import Installer
-from grader.installing.torch_build import asked_build, choose_build, install_build
+from grader.installing.torch_build import (
+    ASKED,
+    asked_build,
+    choose_build,
+    has_better_build,
+    install_build,
+)
 
 _TITLES = {FIRST: "Lessons 1 to 4", "test": "The test tools", "site": "The site's generator"}
 
@@ -37,7 +43,7 @@ def install_part(env: Environment, part: str) -> None:
 
 
 def lacks_torch(env: Environment) -> bool:
-    return not env.has(TORCH, asked_build())
+    return not (env.has(TORCH, asked, ASKED) if (asked := asked_build()) else env.has(TORCH))
 
 
 def install_torch(env: Environment, pause: float = 0) -> None:
@@ -46,8 +52,10 @@ def install_torch(env: Environment, pause: float = 0) -> None:
     def note(text: str) -> None:
         env.note.write_text(text, encoding="utf-8")
 
+    if not lacks_torch(env) and not has_better_build(env):
+        return
     with env.turn():
-        if not lacks_torch(env):
+        if not lacks_torch(env) and not has_better_build(env):  # another run has just done it
             return
         env.forget(TORCH)
         if why := why_no_build():
@@ -61,7 +69,7 @@ def install_torch(env: Environment, pause: float = 0) -> None:
         env.prepare()
         with Installer(env, "PyTorch", note) as installer:
             try:
-                env.remember(TORCH, install_build(installer, build))
+                env.remember(TORCH, install_build(installer, build), ASKED if asked_build() else "")
             except CourseError as error:
                 cause = f"{explain(error)} `python run.py` tries again."
                 note(f"\nIts install failed. {cause}")

@@ -20,6 +20,7 @@ from grader.installing.packages import Command, Installer
 
 INDEX = "https://download.pytorch.org/whl"
 DEFAULT = "default"  # whatever pip's own index holds
+ASKED = "asked"  # recorded beside a build that the user chose, so that it is never replaced
 # From PyTorch's support matrix for 2.12 to 2.14, best first: the least compute capability, the
 # first that is too new, and the oldest driver.
 CUDA_BUILDS = {"cu130": (7.5, float("inf"), 580), "cu126": (5.0, 10.0, 525)}
@@ -68,18 +69,29 @@ def choose_build(system: str = sys.platform) -> tuple[str, str]:
             return build, f"it fits your {card} and its driver, {driver}"
     if not fitting:
         return "cpu", f"your {card} is too old for PyTorch"
-    build = min(fitting, key=lambda each: fitting[each])
     return "cpu", (
-        f"your {card} needs driver {fitting[build]} or later, and has {driver}. "
-        f"Update it, then run this again with TOKEN_SCHOOL_TORCH={build}"
+        f"your {card} needs driver {min(fitting.values())} or later, and has {driver}. "
+        "Update it, then run this again"
     )
 
 
-def _answers(address: str) -> bool:
+def _index(build: str) -> str:
+    return f"{(os.environ.get('TOKEN_SCHOOL_TORCH_INDEX') or INDEX).rstrip('/')}/{build}"
+
+
+def _index_answers(build: str) -> bool:
     with suppress(OSError, ValueError, http.client.HTTPException):
-        urllib.request.urlopen(address, timeout=_SECONDS).close()
+        urllib.request.urlopen(f"{_index(build)}/torch/", timeout=_SECONDS).close()
         return True
     return False
+
+
+def has_better_build(env: Environment) -> bool:
+    """Whether a card can now get its build: the card or driver is new, or the index is back."""
+    if env.has(TORCH, ASKED):
+        return False
+    build, _ = choose_build()
+    return build in CUDA_BUILDS and not env.has(TORCH, build) and _index_answers(build)
 
 
 def _with_version(env: Environment, form: str) -> list[str]:
@@ -100,9 +112,9 @@ def install_build(installer: Installer, build: str) -> str:
     """Install this build, or else the default one, and return which it was."""
     env = installer.env
     if build != DEFAULT:
-        index = f"{(os.environ.get('TOKEN_SCHOOL_TORCH_INDEX') or INDEX).rstrip('/')}/{build}"
+        index = _index(build)
         why = f"PyTorch's own index, {index}, cannot be reached."
-        if _answers(f"{index}/torch/"):
+        if _index_answers(build):
             exact = _with_version(env, rf"==\1+{build}")
             try:
                 _install_first_found(
@@ -116,7 +128,6 @@ def install_build(installer: Installer, build: str) -> str:
         if asked_build():
             raise CourseError(why)
         say(f"  {why} Taking the default build.")
-        say(f"  To try the {build} build later, run this with TOKEN_SCHOOL_TORCH={build}.")
     # "==" is content with any build that is already installed, and "===" is not.
     _install_first_found(installer, _with_version(env, r"===\1" if asked_build() else r"==\1"), [])
     return DEFAULT

@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+import sys
 import time
 
 import pytest
@@ -95,6 +96,21 @@ def test_a_moved_folder_and_the_released_marks_are_understood(project):
     assert "made again" in run(project, "progress").stderr and not own.exists()
     moved = run(project.rename(project.with_name("moved")), "doctor", typed=VERSION)
     assert "made again" in moved.stderr and "torch is 2.13.0" in moved.stdout
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="The pretend driver is a shell script.")
+def test_a_new_card_gets_its_build_and_the_user_has_the_last_word(project, tmp_path, monkeypatch):
+    assert "torch is 2.13.0+cpu" in run(project, "doctor", typed=VERSION).stdout
+    (driver := tmp_path / "tools/nvidia-smi").write_text("#!/bin/sh\necho '6.1, 580.1, GTX'\n")
+    driver.chmod(0o755)
+    started = Started(project)
+    started.wait_for("All seven lessons now work")
+    started.type(VERSION)
+    started.wait_for("torch is 2.13.0+cu126")
+    started.stop()
+    monkeypatch.setenv("TOKEN_SCHOOL_TORCH", "default")
+    assert "torch is 2.13.0\n" in run(project, "doctor", typed=VERSION).stdout
 
 
 def test_run_py_alone_says_what_it_lacks(project):

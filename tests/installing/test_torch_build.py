@@ -95,6 +95,26 @@ def test_a_build_that_is_asked_for_is_never_replaced(env, index, monkeypatch):
         choose_build()
 
 
+def test_a_card_gets_its_build_once_it_can(env, index, monkeypatch):
+    env.python = env.pins  # any file that is there
+    monkeypatch.setattr(torch_build, "choose_build", lambda: ("cu126", ""))
+    for recorded, status, better in [
+        (["default"], 0, True),
+        (["default"], 503, False),
+        (["cu130"], 0, True),
+        (["cu126"], 0, False),
+        (["cpu", torch_build.ASKED], 0, False),
+    ]:
+        env.forget("torch")
+        env.remember("torch", *recorded)
+        index.status = status
+        assert torch_build.has_better_build(env) == better, recorded
+    env.forget("torch")
+    env.remember("torch", "cu126")
+    monkeypatch.setattr(torch_build, "choose_build", lambda: ("cpu", "the card is unplugged"))
+    assert not torch_build.has_better_build(env)
+
+
 def test_an_intel_mac_is_told_why_and_downloads_nothing(env, index, monkeypatch, capsys):
     assert why_no_build("darwin", "arm64") == why_no_build("linux", "x86_64") == ""
     monkeypatch.setattr(parts, "why_no_build", lambda: why_no_build("darwin", "x86_64"))
