@@ -35,6 +35,7 @@ class Installer:
         self.env, self.title, self.on_progress = env, title, on_progress
         self.log = env.venv / "install.log"
         self._downloads = env.venv / "tmp"  # the system's is often in memory, and too small
+        self._settings = dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(self._downloads))
         self._start = self._said = time.monotonic()
 
     def __enter__(self) -> "Installer":
@@ -62,14 +63,13 @@ class Installer:
 
     def run(self, command: Command) -> int:
         """The command's exit status. It never outlives an interruption."""
-        temporary = dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(self._downloads))
         # Should this process be killed outright, the installer keeps the lock until it ends.
         lock = [self.env.lock] if self.env.lock and os.name != "nt" else []
         with self.log.open("wb") as log:
             process = subprocess.Popen(
                 command,
                 cwd=self.env.root,
-                env={**os.environ, **temporary, "PYTHONUNBUFFERED": "1"},
+                env={**os.environ, **self._settings, "PYTHONUNBUFFERED": "1"},
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
@@ -104,8 +104,12 @@ class Installer:
     def _with_uv(self, *installs: Command) -> bool:
         """uv does in seconds what takes pip half a minute. If it fails, pip has the last word."""
         self._pip("config", "list")
-        if re.search(r"\.(index-url|no-index|proxy)=", self._output()):
-            return False  # uv would not follow these settings of pip's
+        settings = dict(re.findall(r"^(\S+)='(.*)'$", self._output(), re.MULTILINE))
+        if any(name.endswith((".no-index", ".proxy")) for name in settings):
+            return False  # uv would not follow these
+        for section in ("global", "install", ":env:"):  # the last counts, as it does for pip
+            if mirror := settings.get(f"{section}.index-url"):
+                self._settings["UV_DEFAULT_INDEX"] = mirror
         folder = self._downloads / "uv"
         self._pip(
             "install", "--retries=0", "--target", folder, *_WHEELS_ONLY, "-c", self.env.pins, "uv"

@@ -61,7 +61,8 @@ def write_wheel(folder, name, version, files=None):
     folder.mkdir(parents=True, exist_ok=True)
     with zipfile.ZipFile(folder / f"{name}-{version}-py3-none-any.whl", "w") as wheel:
         for path, text in files.items():
-            wheel.writestr(path, text)
+            (entry := zipfile.ZipInfo(path)).external_attr = 0o100755 << 16  # a script can run
+            wheel.writestr(entry, text)
 
 
 def make_project(folder):

@@ -16,7 +16,7 @@ from grader.installing.causes import InstallError
 from grader.installing.environment import Environment
 from grader.installing.packages import Installer
 from grader.installing.torch_build import choose_build, install_build
-from tests.installing.stand_in import make_project
+from tests.installing.stand_in import make_project, write_wheel
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="The pretend driver is a shell script.")
 
@@ -120,6 +120,16 @@ def test_an_intel_mac_is_told_why_and_downloads_nothing(env, index, monkeypatch,
     monkeypatch.setattr(parts, "why_no_build", lambda: why_no_build("darwin", "x86_64"))
     parts.install_torch(env)
     assert "Intel Macs" in capsys.readouterr().err and not index.asked
+
+
+def test_uv_uses_pips_mirror_and_pip_takes_over_when_it_fails(env, index, monkeypatch):
+    monkeypatch.delenv("PIP_DRY_RUN")
+    script = '#!/bin/sh\necho "$UV_DEFAULT_INDEX" > asked; exit 1'
+    write_wheel(index.folder / "simple/uv", "uv", "1", {"uv-1.data/scripts/uv": script})
+    with Installer(env, "A part") as installer:
+        installer.install(["--dry-run", "light"])
+    assert (env.root / "asked").read_text() == f"{index.url}/simple\n"
+    assert "Would install light-1.0" in installer.log.read_text()
 
 
 def test_an_index_that_refuses_is_not_taken_for_a_missing_package(env, index):
