@@ -19,6 +19,10 @@ from course.errors import CourseError
 NOTE = "token-school.torch"
 FIRST_WITH_TORCH = 5  # of the lessons
 _UNAFFECTED = "Lessons 5 to 7 need PyTorch, and lessons 1 to 4 do not."
+_NOT_INSTALLED = (
+    "PyTorch is not installed. Run `python run.py`; if that does not bring it, delete the folder "
+    ".venv first. In an environment of your own, run `pip install torch`."
+)
 _INTEL_MAC = (
     "PyTorch makes no builds for Intel Macs any more. Take lessons 5 to 7 on Colab, as "
     "docs/colab.md describes. If this Mac has an Apple chip, install a Python that is made for "
@@ -92,8 +96,7 @@ def wait_for_torch() -> None:
 def _why_missing() -> str:
     found, note = PathFinder.find_spec("torch"), _note()
     if note is None:
-        install = "PyTorch is not installed. Run `python run.py`, or `pip install torch`."
-        return "" if found else why_no_build() or install
+        return "" if found else why_no_build() or _NOT_INSTALLED
     # pip writes INSTALLER after a package's other files, and installs torch after its needs.
     if found and any(Path(found.origin or "").parent.parent.glob("torch-*/INSTALLER")):
         return ""

@@ -27,6 +27,7 @@ COMMANDS = {
     "build": ("build", "for authors: regenerate the notebooks and expected values"),
     "audit": ("audit", "for authors: test the checks themselves"),
 }
+REINSTALL = "Delete .venv and run `python run.py`, or install the package again. No work is lost."
 # These need JupyterLab or nbgrader. And `doctor` would advise replacing Colab's own packages.
 _NOT_ON_COLAB = ("start", "update", "reset", "doctor", "class")
 
@@ -54,14 +55,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a token may be in any script, the locale not
             stream.reconfigure(errors="backslashreplace")
-    command = parse(list(sys.argv[1:] if argv is None else argv))
     try:
-        return command()
+        return parse(list(sys.argv[1:] if argv is None else argv))()
     except (CourseError, OSError) as error:
         said = str(error)
         if isinstance(error, OSError) and error.strerror:
             said = f"{error.strerror}: {error.filename}" if error.filename else error.strerror
         print(f"token-school: {said}", file=sys.stderr)
+        return 2
+    except ModuleNotFoundError as error:
+        print(f"token-school: {error}. {REINSTALL}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

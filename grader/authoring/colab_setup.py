@@ -10,7 +10,7 @@ from course.syllabus import Lesson
 # All of it is inside one function, so that no answer can come to depend on its imports.
 _INSTALL = Template("""\
 # @title Run this first: install Token School { display-mode: "form" }
-# @markdown Choose **File > Save a copy in Drive**, or Colab will not keep your answers.
+# @markdown Unless you uploaded this notebook, choose **File > Save a copy in Drive** first.
 # @markdown Tick the box to keep your progress too, and to use your answers in later lessons.
 keep_progress_in_drive = False  # @param {type:"boolean"}
 

@@ -1,6 +1,7 @@
 """`token-school start`"""
 
 import argparse
+import logging
 import os
 import secrets
 import sys
@@ -16,6 +17,10 @@ def _port(text: str) -> int:
     if not text.isdecimal() or int(text) > 65535:
         raise argparse.ArgumentTypeError(f"a port is a number up to 65535, not {text!r}")
     return int(text)
+
+
+def _is_for_learner(record: logging.LogRecord) -> bool:
+    return not str(record.msg).startswith(("No nbgrader_config.py", "The course directory root"))
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +42,8 @@ def run(args: argparse.Namespace) -> int:
     sound, finding = examine(no_shadows)
     if not sound:
         print(f"Warning: {finding}", file=sys.stderr)
-    print(f"Your notebooks are in {folder}.\nOpening the course's home page.")
+    print(f"Your notebooks are in {folder}.")
+    print("Open the address below." if args.no_browser else "Opening the course's home page.")
     print("To stop, press Ctrl-C twice here.\n", flush=True)
 
     os.environ.update(TOKEN_SCHOOL_WORKSPACE=str(folder), JUPYTER_PREFER_ENV_PATH="1")
@@ -55,14 +61,16 @@ def run(args: argparse.Namespace) -> int:
         f"--ServerApp.open_browser={not args.no_browser}",
         f"--LabApp.open_browser={not args.no_browser}",
         "--ServerApp.allow_root=True",  # as in a container
+        "--ServerApp.log_level=WARN",  # the rest would bury the address and the install's news
+        "--LabApp.log_level=WARN",
         *room.options(folder),
     ]
     if args.port is not None:
         options += [f"--ServerApp.port={args.port}", "--ServerApp.port_retries=0"]
+    for name in ("ServerApp", "NbGrader"):  # nbgrader warns that this is no instructor's folder
+        logging.getLogger(name).addFilter(_is_for_learner)
     server = LabApp.initialize_server(options)
     room.furnish(server, folder)
     server.identity_provider.token_generated = True  # or the printed address hides the token
-    # Lessons are saved at each pause in typing, and a line for each would bury all else.
-    server.log.addFilter(lambda record: not str(record.msg).startswith("Saving "))
     server.start()
     return 0

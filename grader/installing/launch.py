@@ -1,5 +1,6 @@
 """Installing what a command needs, and handing over to it."""
 
+import argparse
 import os
 import shutil
 import signal
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from course.errors import CourseError
 from course.waiting_for_torch import is_installing
+from grader.cli import COMMANDS
 from grader.installing.environment import FIRST, Environment
 from grader.installing.parts import explain, install_part, install_torch, lacks_torch
 
@@ -59,9 +61,25 @@ def _hand_over(env: Environment, arguments: list[str]) -> int:
     return subprocess.call(command)
 
 
+def _check_command(command: str) -> None:
+    """Give help, or refuse a typing error, before anything is downloaded."""
+    parser = argparse.ArgumentParser(
+        prog="python run.py",
+        usage="%(prog)s [--no-browser] [--port N]\n       %(prog)s COMMAND ...",
+        description="With no command, install the course and open it in JupyterLab. Where the "
+        "manual or a message says `token-school COMMAND`, type `python run.py COMMAND`.",
+    )
+    commands = parser.add_subparsers(metavar="COMMAND")
+    for name, (_, summary) in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    commands.add_parser("test", help="for authors: run the tests; other arguments go to pytest")
+    parser.parse_args([command])
+
+
 def launch(root: Path, arguments: list[str]) -> int:
     if not arguments or arguments[0].partition("=")[0] in ("--no-browser", "--port"):
         arguments = ["start", *arguments]
+    _check_command(arguments[0])
     env = Environment(root)
     try:
         _set_up(env, arguments[0])

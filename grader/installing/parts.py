@@ -52,10 +52,11 @@ def install_torch(env: Environment, pause: float = 0) -> None:
     def note(text: str) -> None:
         env.note.write_text(text, encoding="utf-8")
 
-    if not lacks_torch(env) and not has_better_build(env):
+    is_upgrade = not lacks_torch(env)
+    if is_upgrade and not has_better_build(env):
         return
     with env.turn():
-        if not lacks_torch(env) and not has_better_build(env):  # another run has just done it
+        if not is_upgrade and not lacks_torch(env):  # another run has just done it
             return
         env.forget(TORCH)
         if why := why_no_build():

@@ -86,12 +86,25 @@ def _index_answers(build: str) -> bool:
     return False
 
 
+def _unanswered(build: str) -> str:
+    return f"{_index(build)} cannot be reached, or there is no such build."
+
+
 def has_better_build(env: Environment) -> bool:
-    """Whether a card can now get its build: the card or driver is new, or the index is back."""
+    """Whether a card can now get its build: the card or driver is new, or the index is back.
+
+    If it needs one and cannot, this says why.
+    """
     if env.has(TORCH, ASKED):
         return False
-    build, _ = choose_build()
-    return build in CUDA_BUILDS and not env.has(TORCH, build) and _index_answers(build)
+    build, reason = choose_build()
+    if build not in CUDA_BUILDS:
+        say(f"No build of PyTorch can use your GPU, because {reason}. The CPU is enough.")
+    elif not env.has(TORCH, build):
+        if _index_answers(build):
+            return True
+        say(f"Your GPU should have PyTorch's {build} build, but {_unanswered(build)}")
+    return False
 
 
 def _with_version(env: Environment, form: str) -> list[str]:
@@ -113,7 +126,7 @@ def install_build(installer: Installer, build: str) -> str:
     env = installer.env
     if build != DEFAULT:
         index = _index(build)
-        why = f"PyTorch's own index, {index}, cannot be reached."
+        why = f"PyTorch's own index at {_unanswered(build)}"
         if _index_answers(build):
             exact = _with_version(env, rf"==\1+{build}")
             try:

@@ -13,11 +13,11 @@ from course.syllabus import LESSONS, ROOT
 from course.vocabularies import VOCABULARIES, load_ranks
 from grader import catalog
 from grader.checking.expected import load_expected
+from grader.cli import REINSTALL
 from grader.progress import load_progress
 from grader.running.reading import read_notebook
 from grader.workspace import find_workspace, notebook_path
 
-_REINSTALL = "Delete .venv and run `python run.py`, or install the package again."
 _IMPORTED = (
     "course",
     "grader",
@@ -43,7 +43,7 @@ def packages() -> str:
             if need.name != "torch":  # `device` says why that is missing
                 faults.append(f"{need.name} is missing")
     if faults:
-        raise CourseError(f"{'; '.join(faults)}. {_REINSTALL}")
+        raise CourseError(f"{'; '.join(faults)}. {REINSTALL}")
     return f"Python {sys.version.split()[0]}, with every package in range"
 
 
@@ -146,4 +146,4 @@ def examine(test: Callable[[], str]) -> tuple[bool, str]:
     except CourseError as error:
         return False, str(error)
     except Exception as error:  # a broken install can fail in any way
-        return False, f"{type(error).__name__}: {error}. {_REINSTALL}"
+        return False, f"{type(error).__name__}: {error}. {REINSTALL}"

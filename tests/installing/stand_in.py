@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 from course.syllabus import ROOT
+from grader.cli import COMMANDS
 
 PROJECT = """
 [build-system]
@@ -71,6 +72,7 @@ def make_project(folder):
     for name in ("run.py", "course/__init__.py", "course/errors.py", "course/waiting_for_torch.py"):
         shutil.copy(ROOT / name, folder / name)
     own = {"pyproject.toml": PROJECT, "constraints.txt": PINS, "backend.py": BACKEND}
+    own["grader/cli.py"] = f"COMMANDS = {COMMANDS!r}"
     for name, text in {**own, "grader/__init__.py": "", "grader/__main__.py": COMMAND}.items():
         (folder / name).write_text(text, encoding="utf-8")
     line = "import os, sys; sys.path.append(os.path.dirname(sys.prefix))"

@@ -3,11 +3,13 @@
 import os
 import shutil
 import signal
+import subprocess
 import sys
 import time
 
 import pytest
 
+from course.syllabus import ROOT
 from grader.installing.environment import Environment
 from tests.installing.stand_in import PINS, Started, make_project, run, write_wheel
 
@@ -111,6 +113,20 @@ def test_a_new_card_gets_its_build_and_the_user_has_the_last_word(project, tmp_p
     started.stop()
     monkeypatch.setenv("TOKEN_SCHOOL_TORCH", "default")
     assert "torch is 2.13.0\n" in run(project, "doctor", typed=VERSION).stdout
+
+
+def test_help_and_a_typing_error_install_nothing(project):
+    helped = run(project, "--help")
+    assert helped.returncode == 0 and "run the tests" in helped.stdout
+    for slip in ("tset", "--no-brwser"):
+        refused = run(project, slip)
+        assert refused.returncode == 2 and slip in refused.stderr
+    assert not (project / ".venv").exists()
+
+
+def test_the_real_run_py_needs_only_the_standard_library():
+    command = [sys.executable, "-S", "-I", ROOT / "run.py", "--help"]
+    assert b"python run.py COMMAND" in subprocess.check_output(command)
 
 
 def test_run_py_alone_says_what_it_lacks(project):

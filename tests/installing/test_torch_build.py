@@ -72,7 +72,7 @@ def test_an_index_that_is_not_there_gives_the_default(env, index, monkeypatch, c
         for address in (index.nobody, f"http://127.0.0.1:{silent.getsockname()[1]}"):
             monkeypatch.setenv("TOKEN_SCHOOL_TORCH_INDEX", address)
             assert installed(env, "cu126") == ("default", "2.13.0")
-            assert "cannot be reached. Taking the default" in capsys.readouterr().err
+            assert "no such build. Taking the default" in capsys.readouterr().err
 
 
 def test_a_python_without_the_pinned_version_keeps_its_build(env, index):
@@ -95,7 +95,7 @@ def test_a_build_that_is_asked_for_is_never_replaced(env, index, monkeypatch):
         choose_build()
 
 
-def test_a_card_gets_its_build_once_it_can(env, index, monkeypatch):
+def test_a_card_gets_its_build_once_it_can(env, index, monkeypatch, capsys):
     env.python = env.pins  # any file that is there
     monkeypatch.setattr(torch_build, "choose_build", lambda: ("cu126", ""))
     for recorded, status, better in [
@@ -109,10 +109,12 @@ def test_a_card_gets_its_build_once_it_can(env, index, monkeypatch):
         env.remember("torch", *recorded)
         index.status = status
         assert torch_build.has_better_build(env) == better, recorded
+        assert ("cannot be reached" in capsys.readouterr().err) == bool(status)
     env.forget("torch")
     env.remember("torch", "cu126")
     monkeypatch.setattr(torch_build, "choose_build", lambda: ("cpu", "the card is unplugged"))
     assert not torch_build.has_better_build(env)
+    assert "because the card is unplugged" in capsys.readouterr().err
 
 
 def test_an_intel_mac_is_told_why_and_downloads_nothing(env, index, monkeypatch, capsys):

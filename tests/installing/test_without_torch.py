@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from course.syllabus import ROOT
+from grader import cli
 from grader.installing.environment import Environment
 from tests.installing.stand_in import run
 
@@ -46,6 +47,12 @@ NotebookClient(worked_notebook(find_lesson(sys.argv[1])), resources=place).execu
 def test_the_home_page_and_the_early_checks_do_not_import_it():
     result = subprocess.run([sys.executable, "-c", LOADED], cwd=ROOT, capture_output=True)
     assert (result.returncode, result.stderr) == (0, b"")
+
+
+def test_a_command_whose_package_is_gone_says_how_to_get_it_back(monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "grader.commands.doctor", None)
+    assert cli.main(["doctor"]) == 2
+    assert "Delete .venv" in capsys.readouterr().err
 
 
 @pytest.mark.slow  # it needs the package index
