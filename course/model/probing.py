@@ -52,9 +52,7 @@ def _get_build(build: str = "") -> str:
         which = f"the {build} build of PyTorch" if build else "a build of PyTorch that fits it"
         return f"Install {which}: see https://pytorch.org/get-started/locally/"
     force = f" To force one, set TOKEN_SCHOOL_TORCH={build} first." if build else ""
-    return (
-        f"Run `python run.py` again: it picks a build for the card, or says why not.{force}"
-    )
+    return f"Run `python run.py` again: it picks a build for the card, or says why not.{force}"
 
 
 def _build_lacks_code(device: torch.device) -> str:
