@@ -34,9 +34,10 @@ class NoTorch(CourseError, ModuleNotFoundError):
     """Code that can do without PyTorch catches this as it would any missing module."""
 
 
-def why_no_build(system: str = sys.platform, processor: str = platform.machine()) -> str:
+def why_no_build(system: str = sys.platform, processor: str = "") -> str:
     """Why this kind of machine has no PyTorch at all, or "". pyproject.toml has the same rule."""
-    return _INTEL_MAC if (system, processor) == ("darwin", "x86_64") else ""
+    is_intel_mac = system == "darwin" and (processor or platform.machine()) == "x86_64"
+    return _INTEL_MAC if is_intel_mac else ""
 
 
 def open_lock(venv: Path) -> IO[bytes]:
@@ -90,7 +91,6 @@ def wait_for_torch() -> None:
         time.sleep(1)
     if waited:
         print(f"\r{'' if note else 'PyTorch is ready.':60}", file=out, flush=True)
-    importlib.invalidate_caches()
 
 
 def _why_missing() -> str:
@@ -110,6 +110,7 @@ class _Gate:
     def find_spec(self, name: str, *_: object) -> None:
         if name == "torch":
             wait_for_torch()
+            importlib.invalidate_caches()
             if why := _why_missing():
                 raise NoTorch(f"{_UNAFFECTED} {why}", name=name)
 

@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 FORMAT = 1  # of a lesson notebook, kept in its metadata under "token_school"
@@ -23,6 +24,15 @@ def source_id(source: str) -> str:
     # On Colab a link holds another cell's id, and two cells may link to each other.
     source = re.sub(r"#scrollTo=[\w-]+", "#", source)
     return PREFIX + hashlib.sha256(source.encode("utf-8", "replace")).hexdigest()[:10]
+
+
+def name_by_source(body: Iterable[Any]) -> None:
+    """Give each cell the id of its text. Cells that are alike get a number after it."""
+    seen: Counter[str] = Counter()
+    for cell in body:
+        key = source_id(cell.source)
+        seen[key] += 1
+        cell.id = key if seen[key] == 1 else f"{key}-{seen[key]}"
 
 
 def answer_id(name: str) -> str:

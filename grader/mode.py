@@ -8,6 +8,8 @@ from typing import Any
 
 AtCheck = Callable[[str, Mapping[str, Any]], None]  # takes an exercise, and the namespace checked
 
+# The environment of a worked notebook: `mine` gives the reference, and a failed check raises.
+WORKED = {"TOKEN_SCHOOL_WORKED": "1", "TOKEN_SCHOOL_STRICT": "1"}
 GRADING = ContextVar("grading", default=False)  # set while a saved notebook's code is run
 AT_CHECK: ContextVar[AtCheck | None] = ContextVar("at_check", default=None)
 

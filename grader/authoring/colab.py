@@ -1,7 +1,6 @@
 """A lesson in the form that Google Colab needs. Its answers and checks are the lesson's own."""
 
 import re
-from collections import Counter
 from urllib.parse import quote
 
 import nbformat
@@ -56,16 +55,6 @@ def _converted(lesson: Lesson, blank: list[NotebookNode]) -> list[NotebookNode]:
     return found
 
 
-def _name_cells(body: list[NotebookNode]) -> None:
-    """An id that follows from the text lets `update` tell a cell of ours from an edited one."""
-    seen: Counter[str] = Counter()
-    for cell in body:
-        if not cell.id.startswith((cells.answer_id(""), cells.check_id(""))):
-            key = cells.source_id(cell.source)
-            seen[key] += 1
-            cell.id = key if seen[key] == 1 else f"{key}-{seen[key]}"
-
-
 def _link_cells(body: list[NotebookNode], site_url: str | None) -> None:
     """Colab has no folder of lessons, and scrolls to a cell's id but not to a heading."""
 
@@ -77,7 +66,9 @@ def _link_cells(body: list[NotebookNode], site_url: str | None) -> None:
     anchors = [_INWARDS.findall(cell.source) for cell in prose]
     for cell in prose:
         cell.source = _INWARDS.sub("#", _OUTWARDS.sub(outwards, cell.source))
-    _name_cells(body)
+    # An id that follows from the text lets `update` tell a cell of ours from an edited one.
+    graded = (cells.answer_id(""), cells.check_id(""))
+    cells.name_by_source(cell for cell in body if not cell.id.startswith(graded))
     # Of two headings that are alike, a link finds the first.
     ids = {anchor(title): c.id for c in reversed(prose) for title in _HEADING.findall(c.source)}
     for cell, targets in zip(prose, anchors):

@@ -4,7 +4,6 @@ import copy
 import os
 import re
 import tempfile
-from collections import Counter
 from collections.abc import Mapping
 
 import jupytext
@@ -15,7 +14,7 @@ from course.errors import CourseError
 from course.links import with_links
 from course.sittings import read_chapter
 from course.syllabus import Lesson
-from grader import catalog, cells, reference
+from grader import catalog, cells, mode, reference
 from grader.authoring import checkpoints, guesses, navigation
 
 _DIRECTIVE = re.compile(r"^```\{(exercise|diagram|guess)\} ?(.*\n(?::.*\n)*)```$", re.MULTILINE)
@@ -93,16 +92,12 @@ def worked_notebook(lesson: Lesson) -> NotebookNode:
         body += [checkpoints.heading_cell(lesson, sitting), *_cells(lesson, sitting.text)]
         body += checkpoints.checkpoint_cells(lesson, sitting)
     body += [*checkpoints.closing_cells(lesson), *_cells(lesson, end), navigation.end_cell(lesson)]
-    seen: Counter[str] = Counter()
     for cell in body:
         if cell.cell_type == "markdown":
             cell.source = with_links(cell.source, lesson)
         elif cells.FOLDED in cell.metadata.get("tags", ()):
             _fold(cell)
-        if "nbgrader" not in cell.metadata:
-            key = cells.source_id(cell.source)
-            seen[key] += 1
-            cell.id = key if seen[key] == 1 else f"{key}-{seen[key]}"
+    cells.name_by_source(cell for cell in body if "nbgrader" not in cell.metadata)
     setups = [cell for cell in body if cells.SETUP in cell.metadata.get("tags", ())]
     for number, cell in enumerate(setups, 1):
         cell.metadata.nbgrader = _nbgrader(f"setup_{number}")
@@ -132,8 +127,7 @@ def execute(notebook: NotebookNode, environment: Mapping[str, str] | None = None
     notebook = copy.deepcopy(notebook)
     metadata = copy.deepcopy(notebook.metadata)
     with tempfile.TemporaryDirectory() as folder:
-        env = {**os.environ, "TOKEN_SCHOOL_WORKSPACE": folder}
-        env |= {"TOKEN_SCHOOL_STRICT": "1", "TOKEN_SCHOOL_WORKED": "1"}
+        env = {**os.environ, "TOKEN_SCHOOL_WORKSPACE": folder, **mode.WORKED}
         client = NotebookClient(
             notebook,
             timeout=1200,

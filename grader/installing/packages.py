@@ -101,6 +101,16 @@ class Installer:
             self.log.write_text(output, encoding="utf-8")
         raise InstallError(output)
 
+    def pip_install_pinned(self, *arguments: str | Path) -> InstallError | None:
+        """If the pins have no build for this machine, return why. Any other failure is raised."""
+        try:
+            self.pip_install("-c", self.env.pins, *arguments)
+        except InstallError as error:
+            if error.kind != "versions":
+                raise
+            return error
+        return None
+
     def _with_uv(self, *installs: Command) -> bool:
         """uv does in seconds what takes pip half a minute. If it fails, pip has the last word."""
         self._pip("config", "list")
@@ -125,12 +135,8 @@ class Installer:
             return
         for arguments in installs:
             self.env.prepare()
-            try:
-                self.pip_install("-c", self.env.pins, *arguments)
-            except InstallError as error:
-                if error.kind != "versions":
-                    raise
-                say(f"  {error} Trying the newest versions that fit.")
+            if misfit := self.pip_install_pinned(*arguments):
+                say(f"  {misfit} Trying the newest versions that fit.")
                 self.pip_install(*arguments)
 
     def compile(self) -> None:

@@ -113,11 +113,7 @@ def _with_version(env: Environment, form: str) -> list[str]:
 
 def _install_first_found(installer: Installer, pinned: Command, ranged: Command) -> None:
     """The pinned version has no build for some systems, such as macOS 13 or a very new Python."""
-    try:
-        installer.pip_install("-c", installer.env.pins, *pinned)
-    except InstallError as error:
-        if error.kind != "versions":
-            raise
+    if installer.pip_install_pinned(*pinned):
         installer.pip_install(*ranged, *installer.env.requirements(TORCH))
 
 

@@ -14,10 +14,9 @@ import torch
 from course import model as lab
 from course.model.devices import synchronize
 from course.syllabus import Lesson
-from grader import cells, reference
+from grader import cells, mode, reference
 from grader.verifying.report import Part
 
-_WORKED = {"TOKEN_SCHOOL_WORKED": "1", "TOKEN_SCHOOL_STRICT": "1"}
 _MOST_CHARACTERS = 1_000  # of an error
 
 
@@ -73,7 +72,7 @@ def run_cells(
             part.fail(f"This run does not support the claim. {claim}: {measured}")
 
     namespace: dict[str, Any] = {"__name__": "__main__"}
-    with patch.dict(os.environ, _WORKED), patch.object(lab, "conclude", conclude):
+    with patch.dict(os.environ, mode.WORKED), patch.object(lab, "conclude", conclude):
         for cell in code:
             part.running = cell.name
             before_each()
