@@ -59,7 +59,7 @@ def read_config(path: Path, version: int) -> dict[str, Any]:
     """The settings of a saved tokenizer, in either format."""
     try:
         config = read_stored(read_bytes(path), path, version)
-    except json.JSONDecodeError as error:
+    except (json.JSONDecodeError, UnicodeDecodeError) as error:
         raise CourseError(f"{path} is not JSON: {error}") from error
     except (ValueError, NewerFormat) as error:  # a learner's own code may have written any number
         raise CourseError(

@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 _NOT_TEXT = {
     b"%PDF-": "a PDF",
-    b"PK\x03\x04": "a zip archive, as Word and Excel files are",
+    b"PK\x03\x04": "a zip archive, as .docx, .xlsx and .ods files are",
     b"\xd0\xcf\x11\xe0": "an old Word or Excel file",
     b"{\\rtf": "rich text (RTF)",
     b"\x1f\x8b": "compressed with gzip",
@@ -36,10 +36,14 @@ def refuse_devices(path: Path, name: str) -> None:
         raise CourseError(f"{name} is a device or a pipe, not a file.")
 
 
+def other_format(start: bytes) -> str | None:
+    """What a file is, such as "a PDF", if its first bytes show that it is not plain text."""
+    return next((kind for mark, kind in _NOT_TEXT.items() if start.startswith(mark)), None)
+
+
 def refuse_other_formats(start: bytes, name: str) -> None:
-    for mark, kind in _NOT_TEXT.items():
-        if start.startswith(mark):
-            raise CourseError(f"{name} is {kind}, and not plain text.")
+    if kind := other_format(start):
+        raise CourseError(f"{name} is {kind}, and not plain text.")
 
 
 def check_encoding(encoding: str | None) -> None:

@@ -4,6 +4,7 @@ The look of every output is written in `presentation.css`, beside this file.
 """
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Literal
@@ -53,9 +54,15 @@ def panel(*parts: str, tint: Tint = "blue", css_class: str = "ts-panel") -> str:
     return f'<div class="{css_class}" {style("panel", tint)}>{"".join(parts)}</div>'
 
 
-def counted(number: float, noun: str, plural: str = "") -> str:
-    """Such as "1 token" and "2,048 tokens". Give `plural` where it is not the noun with an s."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+def counted(number: float, noun: str) -> str:
+    """Such as "1 token" and "2,048 tokens"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(names: Sequence[str], most: int = 10) -> str:
+    """Such as "a, b" and "a, b and 3 more"."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
 
 
 def printable(text: str, keep: str = "") -> str:

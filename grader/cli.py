@@ -21,7 +21,7 @@ COMMANDS = {
     "update": ("update", "bring new lessons into the workspace, keeping your work"),
     "reset": ("reset", "restore one lesson or one exercise, after a backup"),
     "doctor": ("doctor", "check the environment, the kernel, the data and the device"),
-    "verify": ("verify", "run lessons 5 to 7 and the benchmark on this device, and report"),
+    "verify": ("verify", "run lessons 5 to 7 and the benchmark on this computer, and report"),
     "inspect": ("inspect", "compare and audit tokenizers on your own files"),
     "export": ("export", "write your passed answers as a Python package with tests"),
     "class": ("classroom", "set up, release, grade and export a class"),

@@ -29,12 +29,18 @@ def test_no_two_lessons_share_an_exercise_name():
     assert sorted(files) == sorted(catalog.all_names())
 
 
-# Their checks measure speed, or work through whole vocabularies.
+# Their checks measure speed or memory, draw many samples, or work through whole vocabularies.
 LENGTHY = [
+    "train",
     "train_fast",
     "encode",
     "encode_fast",
+    "encode_special",
     "encode_stream",
+    "chunked_loss",
+    "sample",
+    "generate",
+    "generate_cached",
     "release_audit",
     "learn_merges",
     "write_ids",

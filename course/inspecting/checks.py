@@ -6,10 +6,9 @@ from typing import Any, Literal
 from course.inspecting.tallies import TokenCounts
 from course.inspecting.traits import Traits
 from course.inspecting.wording import percent
-from course.presentation import counted
+from course.presentation import counted, listed
 from course.release.records import Policy
 from course.release.remedies import CHECKS, REMEDIES
-from course.release.texts import listed
 
 # `here` is a fault that touches these files, and `elsewhere` one that would touch other text.
 Status = Literal["here", "elsewhere", "fault", "ok", "not judged"]

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 
-from course.release.texts import listed
+from course.presentation import listed
 
 _JSON_ESCAPE = re.compile(r'\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt])')
 _UNICODE_ESCAPE = re.compile(r"\\u[0-9a-fA-F]{4}")

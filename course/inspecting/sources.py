@@ -20,7 +20,7 @@ from course.inspecting.notices import note_text
 from course.inspecting.reader_output import Log, Text
 from course.inspecting.tables import find_header, table_texts
 from course.plain_text import read_strictly, refuse_devices, refuse_nuls, refuse_other_formats
-from course.release.texts import listed
+from course.presentation import listed
 
 Layout = Literal["text", "table", "json lines", "json"]
 

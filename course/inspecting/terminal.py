@@ -7,8 +7,7 @@ from pathlib import PurePath
 from course.inspecting.checks import FOR_BUYERS, FOR_MAKERS
 from course.inspecting.comparing import Inspected
 from course.inspecting.report import FLOOR, SIGNS, Report, cell
-from course.presentation import printable
-from course.release.texts import listed
+from course.presentation import listed, printable
 
 WIDTH = 80
 _MOST_SKIPPED = 20

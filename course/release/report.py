@@ -6,12 +6,11 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from course.pieces import visible
-from course.presentation import counted
+from course.presentation import counted, listed
 from course.release.findings import Finding, Tone, show_findings
 from course.release.languages import Languages
 from course.release.records import PROBES, Audit, Candidate, Policy
 from course.release.remedies import CHECKS, find_remedies
-from course.release.texts import listed
 from course.views import show_pieces, show_table
 
 _MOST_FILES = 30

@@ -19,6 +19,7 @@ from course.plain_text import (
     refuse_nuls,
     refuse_other_formats,
 )
+from course.presentation import listed
 from course.views import show_note
 
 _MOST_ALIKE = 3
@@ -36,11 +37,6 @@ def _read(path: Path, name: str, fallback: str | None) -> tuple[str, bool]:
             f"{name} is {error}. If it is text, save it as UTF-8, or name its encoding as the "
             'fallback, such as "cp1252".'
         ) from None
-
-
-def listed(names: list[str], most: int = 10) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
 
 
 def _few(problems: dict[str, str]) -> list[str]:

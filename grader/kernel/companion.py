@@ -27,7 +27,7 @@ _MOST_NAMED = 6
 _ABSENT = object()
 
 
-def listed(names: list[str]) -> str:
+def code_names(names: list[str]) -> str:
     shown = [f"`{name}`" for name in names[:_MOST_NAMED]]
     if len(names) > _MOST_NAMED:
         shown.append(f"{len(names) - _MOST_NAMED} more")
@@ -66,7 +66,9 @@ class Companion:
         """Run what the kernel lacks, and say so."""
         if names := gap.close(self._say_set_up):
             source = "as it is on the screen" if gap.screen.live else "from the saved notebook"
-            show_note(f"The code for {listed(names)} was run for you, {source}.".replace("`", ""))
+            show_note(
+                f"The code for {code_names(names)} was run for you, {source}.".replace("`", "")
+            )
 
     def _before_cell(self, info: Any) -> None:
         self._running.append(run := Execution(info.raw_cell))

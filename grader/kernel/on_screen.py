@@ -10,7 +10,7 @@ from grader import catalog, mode, progress
 from grader.checking.live import REPORTED, check_answer
 from grader.checking.verdict import Verdict
 from grader.kernel.catching_up import Gap
-from grader.kernel.companion import Companion, listed
+from grader.kernel.companion import Companion, code_names
 from grader.running.outline import course_names, fingerprint
 from grader.running.program import Program
 from grader.study.place import place_of, record_place
@@ -84,7 +84,9 @@ def judge(companion: Companion, name: str, gap: Gap, namespace: Mapping[str, Any
     if is_own and (gone := gap.gone()):
         deleted = [each for each in gone if each != name and not gap.needs[each]]
         judged = _apart(name, gap)
-        return judged.noting(f"No cell defines {listed(deleted)} any more.") if deleted else judged
+        return (
+            judged.noting(f"No cell defines {code_names(deleted)} any more.") if deleted else judged
+        )
     ran = companion.history.code
 
     def anew() -> Mapping[str, Any]:
@@ -100,10 +102,10 @@ def judge(companion: Companion, name: str, gap: Gap, namespace: Mapping[str, Any
             shown = dict(REPORTED)
             above = _apart(name, gap)
             if above.verdict.status == "passed":
-                changed = f"A cell further down has since changed {listed(below)}"
+                changed = f"A cell further down has since changed {code_names(below)}"
                 return above.noting(f"This is the code above the check. {changed}.")
             REPORTED.update(shown)
-        return judged.noting(f"This uses {listed(below)} as defined further down.")
+        return judged.noting(f"This uses {code_names(below)} as defined further down.")
     return judged if gap.screen.live else judged.noting(_UNSEEN)
 
 

@@ -19,13 +19,13 @@ def bank_path(lesson: int) -> Path:
 
 
 def read_data(path: Path) -> dict[str, Any]:
-    """A bank as plain data, less its version."""
+    """A bank as plain data."""
     import yaml
 
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     try:
         data = yaml.load(decode_text(read_bytes(path), str(path)), loader)  # YAML knows no UTF-32
-        return without_version(data, path, VERSION)
+        return {"version": VERSION, **without_version(data, path, VERSION)}
     except yaml.YAMLError as error:
         raise CourseError(f"{path} is not valid YAML: {error}") from error
     except ValueError as error:

@@ -10,7 +10,7 @@ import yaml
 from course.errors import CourseError
 from course.files import write_whole
 from course.syllabus import NOTEBOOKS, find_lesson
-from grader.quizzes.bank import VERSION, bank_path, read_data
+from grader.quizzes.bank import bank_path, read_data
 
 _HERE = Path(__file__).resolve().parent
 # What may be shown is listed, so that a field added later is secret until someone says otherwise.
@@ -46,7 +46,7 @@ def bundle_files(graded_lessons: Iterable[int]) -> dict[str, str]:
     files = {"solvers.py": (_HERE / "solvers.py").read_text(encoding="utf-8")}
     for lesson in NOTEBOOKS:
         path = bank_path(lesson.number)
-        data = {"version": VERSION, **read_data(path)}
+        data = read_data(path)
         if lesson.number in graded:
             data["questions"] = [
                 _without_key(entry) if entry.get("graded") else entry for entry in data["questions"]

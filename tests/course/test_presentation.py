@@ -7,7 +7,7 @@ from typing import get_args
 
 import pytest
 
-from course.presentation import RULES, Tint, counted, panel, printable, rules_under, style
+from course.presentation import RULES, Tint, counted, listed, panel, printable, rules_under, style
 from course.syllabus import ROOT
 from grader.classroom.bundle import course_files
 
@@ -81,7 +81,10 @@ def test_a_class_bundle_has_the_sheet():
 
 def test_a_noun_agrees_with_its_number():
     assert [counted(n, "token") for n in (0, 1, 2048)] == ["0 tokens", "1 token", "2,048 tokens"]
-    assert counted(2, "entry", "entries") == "2 entries"
+
+
+def test_a_long_list_ends_with_the_number_left_out():
+    assert [listed("abc"[:n], 2) for n in (0, 2, 3)] == ["", "a, b", "a, b and 1 more"]
 
 
 def test_only_the_control_characters_that_are_asked_for_are_kept():

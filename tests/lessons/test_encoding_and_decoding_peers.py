@@ -183,6 +183,7 @@ def test_a_second_save_is_seen_although_tiktoken_caches_by_path(tmp_path, monkey
     [
         ("config.json", None, "cannot be read"),
         ("config.json", "{", "not JSON"),
+        ("config.json", '{"version": 1, "pattern": "\udce9"}', "is not JSON"),
         ("config.json", json.dumps({"version": 2, "pattern": "."}), '"version" is 1'),
         ("config.json", json.dumps({"version": 1}), 'no "pattern"'),
         ("config.json", json.dumps({"version": 1, "pattern": "("}), "cannot use the pattern"),
@@ -195,7 +196,7 @@ def test_a_damaged_save_is_refused_with_its_cause(tmp_path, opener, file, conten
     save_tokenizer(tmp_path, BYTES, ".+")
     (tmp_path / file).unlink()
     if content:
-        (tmp_path / file).write_text(content, encoding="utf-8")
+        (tmp_path / file).write_text(content, encoding="utf-8", errors="surrogateescape")
     with pytest.raises(CourseError, match=says):
         opener(tmp_path)
 

@@ -123,6 +123,7 @@ def test_what_a_merge_is_worth(trained):
     assert all(0.29 < after - before < 0.38 for before, after in zip(ratios, ratios[1:]))
 
 
+@pytest.mark.lengthy
 def test_crossing_words_pays_only_in_the_larger_vocabulary(trained):
     def ratios(text, size):
         return [bytes_per_token(text, merges[:size], cut) for cut, merges in trained.items()]

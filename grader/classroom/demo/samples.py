@@ -10,14 +10,14 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from grader import catalog, reference
+from grader import catalog, cells, reference
 from grader.classroom.assignment import nbgrader_metadata
 
 Notebook = dict[str, Any]
 
 
 def right_answer(name: str) -> str:
-    return re.sub(r" *### (?:BEGIN|END) SOLUTION\n?", "", reference.answer_source(name))
+    return cells.without_markers(reference.answer_source(name))
 
 
 def _binds(node: ast.stmt) -> set[str]:

@@ -17,6 +17,7 @@ from html.parser import HTMLParser
 from xml.sax.saxutils import quoteattr
 
 from course.presentation import printable
+from course.views import NO_MATHS
 from grader.classroom.intake import names
 
 _TOKEN = "(token)"
@@ -105,7 +106,7 @@ class _Body(HTMLParser):
         self.feed(re.sub(r"(?s)\A.*?<body[^>]*>|</body>.*", "", page))
         self.close()
         # Without a class, JupyterLab reads the text between two dollar signs as mathematics.
-        self.html = f'<div class="mathjax_ignore tex2jax_ignore">{self.html}</div>'
+        self.html = f'<div class="{NO_MATHS}">{self.html}</div>'
         shown = printable(re.sub(r"[^\S\n\t]", " ", self.text), keep="\n\t")
         self.text = "".join(f"{line.rstrip()}\n" for line in shown.strip().splitlines())
 

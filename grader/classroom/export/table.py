@@ -12,16 +12,11 @@ from pathlib import Path
 
 from course.errors import CourseError
 from course.files import WITH_MARK, read_bytes, text_encoding, write_whole
+from course.plain_text import other_format
 
 SEPARATORS = ",;\t|"
 LEGACY = "cp1252"
 
-_NOT_CSV = {
-    b"PK\x03\x04": "a workbook (.xlsx, .ods or .numbers) or a zip",
-    b"\xd0\xcf\x11\xe0": "an Excel workbook",
-    b"%PDF": "a PDF",
-    b"\x1f\x8b": "compressed",
-}
 _QUOTED = re.compile(r' *"((?:[^"]++|"")*+)"(.*)', re.DOTALL)
 
 
@@ -72,11 +67,10 @@ def _unquote(raw: str) -> str:
 def readings(path: Path) -> Iterator[CsvTable]:
     """The file split at each separator in turn. Only its headings can show which is right."""
     data = read_bytes(path)
-    for start, what in _NOT_CSV.items():
-        if data.startswith(start):
-            raise CourseError(
-                f"{path} is {what}, not a CSV file. Save it as CSV, or download the sheet again."
-            )
+    if kind := other_format(data):
+        raise CourseError(
+            f"{path} is {kind}, and not a CSV file. Save it as CSV, or download the sheet again."
+        )
     encoding = text_encoding(data, str(path), fallback=LEGACY)
     # With surrogateescape, any other one-byte code page is also written back unchanged.
     text = data.decode(encoding, errors="surrogateescape")

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from course import presentation
 from course.presentation import printable
 from course.syllabus import NOTEBOOKS
 
@@ -118,6 +119,4 @@ def folder_name(student: str) -> str:
 
 def listed(names: Iterable[str], most: int = 5) -> str:
     """A few names for a message, with nothing in them that would act on a terminal."""
-    every = sorted(set(names))
-    shown = [printable(name[:200]) for name in every[:most]]
-    return ", ".join(shown) + (f" and {len(every) - most:,} more" if len(every) > most else "")
+    return printable(presentation.listed([name[:200] for name in sorted(set(names))], most))
