@@ -25,16 +25,16 @@ def read_answers(path: Path) -> Iterator[dict[str, Any]]:
     return map(json.loads, path.read_text(encoding="utf-8").splitlines())
 
 
-def loader(name: str, source: str) -> Callable[[], dict[str, Any]]:
-    """Gives new namespaces with this answer, in a lesson whose earlier answers are right."""
+def loader(name: str, source: str, **others: str) -> Callable[[], dict[str, Any]]:
+    """Gives new namespaces with this answer, after `others` or else the reference answers."""
     lesson = catalog.lesson_of(name)
-    earlier = list(map(reference.answer_source, catalog.names_before(name)))
+    earlier = [others.get(n) or reference.answer_source(n) for n in catalog.names_before(name)]
     code = [*read_code(lesson.notebook), *earlier, source]
     return lambda: vars(Program(code, lesson).load("notebook", [name]))
 
 
-def judge(name: str, source: str) -> Verdict:
-    load = loader(name, source)
+def judge(name: str, source: str, **others: str) -> Verdict:
+    load = loader(name, source, **others)
     with mode.grading():
         return check_answer(name, load(), anew=load)
 

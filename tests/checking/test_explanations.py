@@ -53,6 +53,30 @@ def test_an_answer_gets_its_verdict_and_its_cause(key):
     assert [text for text in answer.get("omits", ()) if text in report] == [], report
 
 
+def callers(name):
+    """The later exercises whose reference answers call this one, directly or through another."""
+    found = [name]
+    for later in catalog.names(catalog.lesson_of(name)):
+        source = reference.answer_source(later)
+        if name in catalog.names_before(later) and any(f"{each}(" in source for each in found):
+            found.append(later)
+    return found[1:]
+
+
+@pytest.mark.lengthy
+@pytest.mark.parametrize(
+    "key",
+    [key for key, answer in ANSWERS.items() if answer["right"] and callers(answer["exercise"])],
+)
+def test_a_right_answer_serves_the_exercises_that_call_it(key):
+    name, source = ANSWERS[key]["exercise"], ANSWERS[key]["source"]
+    too_slow_for = ANSWERS[key].get("too_slow_for", ())
+    for later in callers(name):
+        verdict = judge(later, reference.answer_source(later), **{name: source})
+        assert (verdict.status == "passed") == (later not in too_slow_for), as_text(verdict)
+        assert verdict.status == "passed" or f"`{name}`" in verdict.advice
+
+
 @every_exercise
 def test_each_cause_has_an_answer_that_shows_it(name):
     module = catalog.explanation(name)

@@ -214,7 +214,7 @@ def test_the_whole_course_is_exported_with_a_test_of_every_answer(workspace, tmp
 def test_right_answers_in_other_styles_are_exported(turn, workspace, tmp_path):
     for lesson in NOTEBOOKS:
         lines = (ROOT / "tests" / "answers" / f"{lesson.topic}.jsonl").read_bytes().splitlines()
-        right = [row for row in map(json.loads, lines) if row["right"]]
+        right = [r for r in map(json.loads, lines) if r["right"] and "too_slow_for" not in r]
         styles = {
             n: [r["source"] for r in right if r["exercise"] == n] for n in catalog.names(lesson)
         }
@@ -222,9 +222,4 @@ def test_right_answers_in_other_styles_are_exported(turn, workspace, tmp_path):
         save(answered(lesson.number, **answers), workspace)
     done = command("export", folder := tmp_path / "styles")
     assert done.returncode == 0, done.stdout + done.stderr
-    # Two right answers may fail together: a quadratic `count_pairs` makes `train_fast` too slow.
-    missing = set(catalog.all_names()) - set(exported(folder))
-    assert len(missing) <= 3
-    for lesson in {catalog.lesson_of(name) for name in missing}:
-        checked = json.loads(command("check", lesson.number, "--json").stdout)["exercises"]
-        assert missing.isdisjoint(each["name"] for each in checked if each["status"] == "passed")
+    assert set(exported(folder)) == set(catalog.all_names())

@@ -12,6 +12,7 @@ from grader.exercise_kit.cases import TOKENIZERS, Case, Exercise, Wrong
 from grader.exercise_kit.watch import profiled
 from grader.exercises.ship_a_tokenizer._pool import FakePool
 from grader.exercises.ship_a_tokenizer._streams import A_LIST, made_up
+from grader.exercises.ship_a_tokenizer.map_ahead import MOST_KEPT
 
 _WORDS = r" ?[^ ]+| "
 
@@ -25,10 +26,10 @@ class _Copying(FakePool):
 
     def __init__(self, total: int, ahead: int) -> None:
         super().__init__(total, ahead)
-        self.sent: list[weakref.ref[Any]] = []
+        self.alive: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
 
     def run(self, work: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-        if sum(counts() is not None for counts in self.sent) > 2 * self.ahead + 4:
+        if len(self.alive) > MOST_KEPT:
             raise Wrong("You keep every chunk's counts, so memory grows with the text.", "kept")
         with profiled(None):
             job = pickle.loads(pack(work, *args, **kwargs))
@@ -39,7 +40,7 @@ class _Copying(FakePool):
                 "no counts",
             )
         counts = Counter(result) if isinstance(result, Counter) else _Counts(result)
-        self.sent.append(weakref.ref(counts))
+        self.alive[id(counts)] = counts
         return counts
 
     def on_result(self) -> None:
@@ -90,6 +91,7 @@ def cases(rng: Random) -> Iterator[Case]:
     chunks = ["a", "b", "a"]
     shown = {f"chunks{A_LIST}": chunks, "pattern": _WORDS, "ahead": 2}
     yield Case(chunks, _WORDS, 2, observe=_listed, arguments=_arguments, shown=shown)
+    yield _case(["a"] * (MOST_KEPT + 20), _WORDS)
 
 
 EXERCISE = Exercise(

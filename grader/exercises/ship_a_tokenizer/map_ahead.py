@@ -13,6 +13,7 @@ from grader.exercises.ship_a_tokenizer._streams import A_LIST, within_memory
 RESULTS = 40  # taken from an endless stream
 BAD = "bad"
 ITEMS, LENGTH = 1_000, 10_000
+MOST_KEPT = 300  # results in memory at once; `itertools.tee`, for one, frees them in blocks
 
 
 class _JobFailed(Exception):
@@ -79,7 +80,7 @@ def _streamed(answer: Callable[..., Any], ahead: int) -> Any:
     def lengths() -> list[int]:
         return drain(map(len, answer(_Watched(0, ahead), *_long(ahead)[1:])), most=ITEMS)
 
-    return {"results": within_memory(lengths, 3_000_000, "10 MB of items").count(LENGTH)}
+    return {"results": within_memory(lengths, MOST_KEPT * LENGTH, "10 MB of items").count(LENGTH)}
 
 
 def _arguments(items: list[Any], ahead: int, endless: bool) -> tuple[Any, ...]:

@@ -79,8 +79,9 @@ def sorting_all_pairs_each_time(text: str, vocab_size: int, pattern: str) -> lis
 
 
 @mistake(
-    "Each merge does too much work. Often a step inside the loop still visits or copies every "
-    "word, or rebuilds the counts or the index. Update only the words that hold the pair. "
+    "Most often, a step inside the loop still visits or copies every word, or rebuilds the counts "
+    "or the index. Update only the words that hold the pair. If you do that already, time the "
+    "earlier answers that you call, such as `count_pairs`: one can be right and still slow. "
     "If some merges are wrong too, fix those first, as they can cost time."
 )
 def still_recounts(text: str, vocab_size: int, pattern: str) -> list[Pair]:
