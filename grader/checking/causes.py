@@ -69,7 +69,9 @@ def _by_marks(
         same = frozenset(number for number, mark in known.marks.items() if seen.get(number) == mark)
         found = Cause(name, known.says, same, size - len(same))
         telling = sum(faults[number].telling for number in same)
-        if same and len(same) >= _SAME * size and (telling or len(same) >= _SAME * len(faults)):
+        # An answer that is wrong nearly everywhere can repeat one wrong result by chance.
+        enough = telling >= (2 if len(faults) >= _NEARLY_ALL * total else 1)
+        if same and len(same) >= _SAME * size and (enough or len(same) >= _SAME * len(faults)):
             most.append(found)
         elif telling >= max(3, _PARTLY_SAME * size) and (
             len(known.marks.keys() & faults.keys()) >= _NEARLY_ALL * size

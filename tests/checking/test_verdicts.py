@@ -268,3 +268,10 @@ def test_a_mistake_keeps_its_name_where_one_float_is_rounded_the_other_way(name,
     marks[max(marks)] = "spoilt"
     attempt = try_answer(name, reference.mistakes(name)[mistake])
     assert causes.diagnose(name, attempt, expected).mistake == mistake
+
+
+def test_one_result_in_common_names_no_mistake_when_every_case_fails():
+    expected = expect("spell_out", seed=7)  # on hidden cases, no rule can name a better cause
+    assert len(expected.mistakes["space_for_nothing"].marks) == 1
+    attempt = try_answer("spell_out", lambda word: " ", seed=7)
+    assert causes.diagnose("spell_out", attempt, expected).mistake is None

@@ -1,6 +1,6 @@
 """Reading whose a file is from the name that an LMS or nbgrader's exchange gave it.
 
-A new layout needs only a reader here, and its line in `READERS`.
+A new layout needs a reader here, and its line in `READERS`. `docs/authors.md` has the steps.
 """
 
 import os
