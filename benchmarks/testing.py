@@ -13,5 +13,5 @@ def rows(quick: bool) -> Iterator[Row]:
     command = [sys.executable, "run.py", "test"]
     subprocess.run([*command, "--version"], cwd=ROOT, check=True, capture_output=True)  # installs
     start = time.perf_counter()
-    subprocess.run([*command, "-m", "quick"], cwd=ROOT, check=True, capture_output=True)
+    subprocess.run([*command, "-m", "quick", "-q"], cwd=ROOT, check=True, stdout=sys.stderr)
     yield Row("python run.py test -m quick", "budget", time.perf_counter() - start, 90, "s", 1)

@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 _NOT_TEXT = {
     b"%PDF-": "a PDF",
-    b"PK\x03\x04": "a zip archive, as .docx, .xlsx and .ods files are",
+    b"PK\x03\x04": "a zip archive, as Word and Excel (.docx, .xlsx) files are",
     b"\xd0\xcf\x11\xe0": "an old Word or Excel file",
     b"{\\rtf": "rich text (RTF)",
     b"\x1f\x8b": "compressed with gzip",

@@ -1,3 +1,4 @@
+import gc
 import os
 import re
 import socket
@@ -11,6 +12,17 @@ if os.environ.get("PYTEST_XDIST_WORKER"):  # the workers have a core each
 
 NOT_QUICK = {"kernel", "browser", "network", "lengthy", "slow"}
 PROGRAMS = {"kernel": "'(ipykernel_launcher|--nbval)'", "browser": "'(run-driver|[^']*/chromium)'"}
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What the tests import is never garbage, and searching it again and again takes seconds."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def pytest_itemcollected(item):

@@ -5,6 +5,7 @@ Only a sample runs by default. After changing a rule, run all of its exercise's 
     pytest tests/checking/test_explanations.py -m "slow or not slow" -k EXERCISE
 """
 
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -53,6 +54,7 @@ def test_an_answer_gets_its_verdict_and_its_cause(key):
     assert [text for text in answer.get("omits", ()) if text in report] == [], report
 
 
+@cache
 def callers(name):
     """The later exercises whose reference answers call this one, directly or through another."""
     found = [name]

@@ -141,6 +141,7 @@ def test_crossing_words_pays_only_in_the_larger_vocabulary(trained):
     assert sum(b" " in token.strip() for token in tokens) / 8000 == pytest.approx(0.25, abs=0.02)
 
 
+@pytest.mark.lengthy
 def test_a_counting_model_does_worse_with_looser_patterns(trained):
     novel, bits = load_corpus("en_novel"), []
     for cut, merges in trained.items():
