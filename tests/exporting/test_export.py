@@ -214,7 +214,8 @@ def test_the_whole_course_is_exported_with_a_test_of_every_answer(workspace, tmp
 def test_right_answers_in_other_styles_are_exported(turn, workspace, tmp_path):
     for lesson in NOTEBOOKS:
         lines = (ROOT / "tests" / "answers" / f"{lesson.topic}.jsonl").read_bytes().splitlines()
-        right = [r for r in map(json.loads, lines) if r["right"] and "too_slow_for" not in r]
+        mixable = (r for r in map(json.loads, lines) if not {"too_slow_for", "relies_on"} & set(r))
+        right = [row for row in mixable if row["right"]]
         styles = {
             n: [r["source"] for r in right if r["exercise"] == n] for n in catalog.names(lesson)
         }
